@@ -1,0 +1,1 @@
+"""Linear neural networks, and the line they are equal to."""

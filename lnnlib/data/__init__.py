@@ -1,0 +1,1 @@
+"""Where the rows come from: a generator, Auto MPG, the paper and a reader's file."""
