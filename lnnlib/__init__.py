@@ -1,1 +1,47 @@
-"""Linear neural networks, and the line they are equal to."""
+"""Linear neural networks, and the line they are equal to.
+
+Importing this package loads NumPy alone. Numba, PyTorch and matplotlib load when first used.
+"""
+
+from importlib import import_module
+from typing import Any
+
+from lnnlib.data.dataset import Dataset, split
+from lnnlib.data.generator import synthetic
+from lnnlib.data.published import auto_mpg, paper_table
+from lnnlib.experiments.experiment import Experiment, run_experiment
+from lnnlib.models.layers import collapse
+from lnnlib.models.line import Line
+from lnnlib.models.node import node
+from lnnlib.models.regression import least_squares
+from lnnlib.models.starts import start
+from lnnlib.training.moments import largest_stable_step
+from lnnlib.training.run import Run, train
+
+__all__ = [
+    "Dataset",
+    "Experiment",
+    "Line",
+    "Run",
+    "auto_mpg",
+    "collapse",
+    "largest_stable_step",
+    "least_squares",
+    "node",
+    "paper_table",
+    "run_experiment",
+    "split",
+    "start",
+    "synthetic",
+    "train",
+]
+
+_LOADED_ON_USE = {
+    "LinearNetwork": "lnnlib.models.network",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LOADED_ON_USE:
+        raise AttributeError(f"module 'lnnlib' has no attribute {name!r}")
+    return getattr(import_module(_LOADED_ON_USE[name]), name)

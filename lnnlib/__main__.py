@@ -1,0 +1,5 @@
+import sys
+
+from lnnlib.cli import main
+
+sys.exit(main())

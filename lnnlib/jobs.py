@@ -1,0 +1,92 @@
+"""Long work as generators, so that a terminal, a notebook or a page can watch and stop it.
+
+A job yields the share of its work that is done, and returns its result.
+"""
+
+import os
+import sys
+import threading
+import time
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from typing import TypeAlias, TypeVar
+
+T = TypeVar("T")
+Job: TypeAlias = Generator[float, None, T]
+
+IN_BROWSER = sys.platform == "emscripten"
+SECONDS_BEFORE_A_BAR = 1.0
+
+
+def cores() -> int:
+    if IN_BROWSER:
+        return 1
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def part(job: Job[T], index: float, count: float, size: float = 1) -> Job[T]:
+    """`job`, reporting its progress as the part from `index` to `index + size` of `count`."""
+    with closing(job):
+        while True:
+            try:
+                yield (index + size * next(job)) / count
+            except StopIteration as end:
+                return end.value
+
+
+def in_turn(jobs: Sequence[Job[T]]) -> Job[list[T]]:
+    results = []
+    for index, job in enumerate(jobs):
+        results.append((yield from part(job, index, len(jobs))))
+    return results
+
+
+def together(jobs: Sequence[Job[T]], threads: int) -> Job[list[T]]:
+    """Run jobs on threads. Closing this job stops each of them at its next yield."""
+    if threads == 1 or len(jobs) == 1:
+        return (yield from in_turn(jobs))
+    from concurrent.futures import ThreadPoolExecutor, wait
+
+    shares, stopped = [0.0] * len(jobs), threading.Event()
+
+    def work(index: int) -> T:
+        while not stopped.is_set():
+            try:
+                shares[index] = next(jobs[index])
+            except StopIteration as end:
+                shares[index] = 1.0
+                return end.value
+        raise InterruptedError
+
+    pool = ThreadPoolExecutor(threads)
+    try:
+        futures = [pool.submit(work, index) for index in range(len(jobs))]
+        while wait(futures, timeout=0.05).not_done:
+            yield sum(shares) / len(jobs)
+        return [future.result() for future in futures]
+    finally:
+        stopped.set()
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def finish(job: Job[T], progress: bool = True) -> T:
+    """Run a job to its end. Long work gets a progress bar in a terminal or a notebook."""
+    watched = progress and (sys.stderr.isatty() or "ipykernel" in sys.modules)
+    began, bar = time.monotonic(), None
+    try:
+        while True:
+            share = next(job)
+            if bar is not None:
+                bar.update(share - bar.n)
+            elif watched and time.monotonic() - began > SECONDS_BEFORE_A_BAR:
+                from tqdm import tqdm
+
+                bar = tqdm(
+                    total=1, initial=share, leave=False, bar_format="{l_bar}{bar}| {remaining}"
+                )
+    except StopIteration as end:
+        return end.value
+    finally:
+        job.close()
+        if bar is not None:
+            bar.close()

@@ -1,0 +1,1 @@
+"""Lines, layers and their starts, exact least squares, and the PyTorch network."""

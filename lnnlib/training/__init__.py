@@ -1,0 +1,1 @@
+"""The gradient step, the ways of running it, and `train`."""
