@@ -52,7 +52,8 @@ def _columns(block: list[Line], layout: Layout, marks: Marks) -> list[Block]:
         if row.count("\t") + 1 != layout.width:  # nothing says which column each cell is in
             raise layout.misfit((number, row.split("\t")))
     rows = [row for _, row in block]
-    if len(set(marks)) == 1 and marks[0] and (plain := read_plain_rows(rows, marks[0])) is not None:
+    is_uniform = len(set(marks)) == 1 and len(layout.numeric) == layout.filled
+    if is_uniform and marks[0] and (plain := read_plain_rows(rows, marks[0])) is not None:
         return list(plain.T)
     cells = "\t".join(rows).split("\t")
     return ["\n".join(cells[place :: layout.width]) for place in range(layout.width)]
