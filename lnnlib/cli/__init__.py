@@ -7,9 +7,9 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from lnnlib.cli import experiment
+from lnnlib.cli import experiment, sweep
 
-COMMANDS = {"experiment": experiment}
+COMMANDS = {"experiment": experiment, "sweep": sweep}
 
 
 class Parser(argparse.ArgumentParser):

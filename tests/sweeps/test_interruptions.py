@@ -1,0 +1,61 @@
+import errno
+import os
+import signal
+
+import pandas as pd
+import pytest
+
+import lnnlib
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
+
+
+def chunks_in(folder):
+    return len(list(folder.glob("*.parquet")))
+
+
+def assert_resumes(folder, long):
+    settings, _, whole = long
+    assert 0 < len(lnnlib.read_sweep(folder, partial=True)) < len(whole)
+    pd.testing.assert_frame_equal(lnnlib.sweep(**settings, out=folder), whole, check_exact=True)
+    pd.testing.assert_frame_equal(lnnlib.read_sweep(folder), whole, check_exact=True)
+
+
+def test_a_sweep_holds_its_folder_until_it_is_killed(tmp_path, long, launch, wait_for):
+    settings, command, _ = long
+    process = launch(*command, "--out", tmp_path)
+    wait_for(lambda: chunks_in(tmp_path))
+    process.send_signal(signal.SIGSTOP)
+    with pytest.raises(ValueError, match="another sweep is running"):
+        lnnlib.sweep(**settings, out=tmp_path)
+    process.kill()
+    process.wait()
+    (tmp_path / ".unfinished").write_bytes(b"PAR1")  # as if the kill had come in mid-write
+    assert_resumes(tmp_path, long)
+    assert not (tmp_path / ".unfinished").exists()
+
+
+def test_ctrl_c_stops_a_chunk_that_would_take_hours(tmp_path, launch, wait_for):
+    process = launch(
+        "sweep", "--steps", "1e12", "--out", tmp_path,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a runner may ignore it
+    )  # fmt: skip
+    wait_for((tmp_path / "_sweep.json").exists)
+    process.send_signal(signal.SIGINT)
+    assert process.communicate(timeout=120) == ("", "lnnlib: stopped\n")
+    assert process.returncode == 130
+
+
+def test_a_full_disk_loses_nothing(tmp_path, long, monkeypatch):
+    def sync(descriptor):
+        if (tmp_path / ".unfinished").exists() and chunks_in(tmp_path) == 5:
+            os.ftruncate(descriptor, 100)
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", sync)
+        with pytest.raises(OSError, match="No space left on device; finished chunks are safe"):
+            lnnlib.sweep(**long[0], out=tmp_path)
+    assert chunks_in(tmp_path) == 5
+    assert not (tmp_path / ".unfinished").exists()
+    assert_resumes(tmp_path, long)
