@@ -1,0 +1,85 @@
+"""Put MathJax, Pyodide, the chart library and the wheels where the pages can load them."""
+
+import json
+import shutil
+from pathlib import Path
+
+from sphinx.application import Sphinx
+from sphinx.config import Config
+from sphinx.util import logging
+
+from tools.site import npm, wheels
+
+# What the site needs of each package.
+FILES = {
+    "@observablehq/plot": ["LICENSE", "dist/plot.umd.min.js"],
+    "d3": ["LICENSE", "dist/d3.min.js"],
+    "mathjax": [
+        "LICENSE",
+        "es5/a11y/assistive-mml.js",
+        "es5/core.js",
+        "es5/input/tex.js",
+        "es5/input/tex/extensions/*",
+        "es5/output/chtml.js",
+        "es5/output/chtml/**/*.*",
+        "es5/startup.js",
+    ],
+    "pyodide": ["pyodide-lock.json", "pyodide.asm.*", "pyodide.mjs", "python_stdlib.zip"],
+}
+# Half the size of the bundle, whose other half is mostly a context menu.
+MATHJAX_COMPONENTS = ["input/tex", "output/chtml", "a11y/assistive-mml"]
+
+
+def address(package: str, file: str) -> str:
+    """Relative to _static, or absolute."""
+    return f"vendor/{package}/{file}" if npm.available() else f"{npm.cdn_url(package)}/{file}"
+
+
+def configure_mathjax(app: Sphinx, config: Config) -> None:
+    config.mathjax_path = address("mathjax", "es5/startup.js")
+    config.mathjax3_config = {
+        "loader": {"load": MATHJAX_COMPONENTS},
+        **(config.mathjax3_config or {}),
+    }
+
+
+def copy_packages(vendor: Path) -> None:
+    npm.install()
+    for package, patterns in FILES.items():
+        for pattern in patterns:
+            for source in (npm.MODULES / package).glob(pattern):
+                target = vendor / source.relative_to(npm.MODULES)
+                target.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(source, target)
+
+
+def write_runtime(app: Sphinx) -> None:
+    if app.builder.format != "html":
+        return
+    static = app.outdir / "_static"
+    folder = static / "wheels"
+    folder.mkdir(parents=True, exist_ok=True)
+    if npm.available():
+        copy_packages(static / "vendor")
+    else:
+        logging.getLogger(__name__).info("npm is not on PATH, so the site will use a CDN")
+
+    def shipped(wheel: Path) -> str:
+        shutil.copyfile(wheel, folder / wheel.name)
+        return f"wheels/{wheel.name}"
+
+    runtime = {
+        "pyodide": address("pyodide", "pyodide.mjs"),
+        "charts": [
+            address("d3", "dist/d3.min.js"),
+            address("@observablehq/plot", "dist/plot.umd.min.js"),
+        ],
+        "python": [shipped(wheels.numpy()), f"wheels/{wheels.build_library(folder).name}"],
+        "tables": [shipped(wheel) for wheel in wheels.table_readers()],
+    }
+    (static / "runtime.json").write_text(json.dumps(runtime, indent=2) + "\n", "utf-8")
+
+
+def setup(app: Sphinx) -> None:
+    app.connect("config-inited", configure_mathjax)
+    app.connect("builder-inited", write_runtime)
