@@ -26,7 +26,7 @@ lint: $(INSTALLED)
 	$(BIN)/mypy
 
 pdf: book
-	$(BIN)/python -m tools.pdf $(HTML)
+	$(BIN)/python -m tools.pdf $(HTML) $(OUT)/_build/book.pdf
 
 serve: $(HTML)/index.html
 	$(BIN)/python -m tools.serve $(HTML) --port $(PORT)

@@ -1,6 +1,5 @@
 """A chapter is a MyST file with code cells, paired with a notebook that stores its outputs."""
 
-import ast
 import re
 from pathlib import Path
 
@@ -37,12 +36,6 @@ def expressions(cell: NotebookNode) -> list[str]:
     """What the {eval} roles of a cell compute. A line break inside one is a space."""
     found = EVAL.findall(cell.source) if cell.cell_type == "markdown" else []
     return [expression.replace("\n", " ") for expression in found]
-
-
-def unquoted(representation: str) -> str:
-    """A value as prose shows it: a string loses its quotes and escapes."""
-    is_string = representation.startswith(("'", '"'))
-    return ast.literal_eval(representation) if is_string else representation
 
 
 def keep_static(outputs: list[NotebookNode]) -> None:

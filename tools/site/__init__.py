@@ -6,16 +6,19 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.util.typing import ExtensionMetadata
 
-PARTS = ("execution", "cells", "repository", "runtime", "weight")
+PARTS = ("execution", "cells", "repository", "runtime", "downloads", "weight")
 
 
-def add_templates(app: Sphinx, config: Config) -> None:
-    config.templates_path = [str(Path(__file__).with_name("templates")), *config.templates_path]
+def extend_theme(app: Sphinx, config: Config) -> None:
+    here = Path(__file__).parent
+    config.templates_path = [str(here / "templates"), *config.templates_path]
+    config.html_static_path = [str(here / "static"), *config.html_static_path]
     config.html_additional_pages = {"index": "root.html"}
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    app.connect("config-inited", add_templates)
+    app.connect("config-inited", extend_theme)
+    app.add_css_file("site.css")
     for part in PARTS:
         app.setup_extension(f"{__name__}.{part}")
     return {}

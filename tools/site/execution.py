@@ -1,5 +1,6 @@
 """Run every chapter from its text at every build, and put computed values in its prose."""
 
+import ast
 import os
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util.docutils import SphinxRole
 
-from tools.chapters import KERNEL_ENVIRONMENT, read, unquoted
+from tools.chapters import KERNEL_ENVIRONMENT, read
 
 
 def notebooks(env: BuildEnvironment) -> list[str]:
@@ -24,8 +25,14 @@ def read_the_text(app: Sphinx, docname: str, source: list[str]) -> None:
         source[0] = nbformat.writes(read(Path(app.env.doc2path(docname)).with_suffix(".md")))
 
 
+def unquoted(representation: str) -> str:
+    """A value as prose shows it: a string loses its quotes and escapes."""
+    is_string = representation.startswith(("'", '"'))
+    return ast.literal_eval(representation) if is_string else representation
+
+
 class Eval(SphinxRole):
-    """MyST-NB's role shows a string's escapes, and keeps no record for the downloads."""
+    """As MyST-NB's role, which would show a string's escapes, such as \\xa0."""
 
     def run(self) -> tuple[list[nodes.Node], list[nodes.system_message]]:
         document = self.inliner.document
@@ -33,9 +40,7 @@ class Eval(SphinxRole):
             output = retrieve_eval_data(document, self.text)[-1]
         except RetrievalError as error:
             return [], [eval_warning(f"{self.text}: {error}", document, self.lineno)]
-        value = unquoted(output.data["text/plain"])
-        document["evaluated"] = [*document.get("evaluated", []), (self.text, value)]
-        return [nodes.Text(value)], []
+        return [nodes.Text(unquoted(output.data["text/plain"]))], []
 
 
 def setup(app: Sphinx) -> None:

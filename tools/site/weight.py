@@ -13,17 +13,13 @@ from tools.site import npm
 def subset_icon_fonts(static: Path) -> None:
     """Keep the icons that the style sheets still name."""
     sheets = "".join(sheet.read_text("utf-8") for sheet in static.rglob("*.css"))
-    icons = {int(code, 16) for code in re.findall(r"\\([0-9a-f]{2,4})\b", sheets)}
+    icons = ",".join(re.findall(r"\\([0-9a-f]{2,4})\b", sheets))
     for font in (static / "vendor/fontawesome/webfonts").glob("*.ttf"):
-        subset.main([str(font), f"--output-file={font}", f"--unicodes={_listed(icons)}"])
+        subset.main([str(font), f"--output-file={font}", f"--unicodes={icons}"])
         font.with_suffix(".woff2").unlink(missing_ok=True)
     theme = static / "styles/pydata-sphinx-theme.css"
     css = theme.read_text("utf-8")
     theme.write_text(re.sub(r'url\([^)]*\.woff2\) format\("woff2"\),', "", css), "utf-8")
-
-
-def _listed(codes: set[int]) -> str:
-    return ",".join(f"{code:x}" for code in codes)
 
 
 def trim(app: Sphinx, error: Exception | None) -> None:

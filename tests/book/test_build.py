@@ -1,0 +1,119 @@
+"""Builds of a toy book, with the real book's settings."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import nbformat
+import pytest
+
+from tools import ROOT
+from tools.built import parse
+
+BINDER = "https://mybinder.org/v2/gh/Someone/a-book/main?urlpath=lab/tree/book/toy.ipynb"
+
+
+def run(command, folder, **settings):
+    environment = os.environ | {"GITHUB_REPOSITORY": "", "PYTHONPATH": str(ROOT)} | settings
+    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+
+
+def jupyter_book(folder, **settings):
+    result = run([f"{sys.prefix}/bin/jupyter-book", "build", "-W", "."], folder, **settings)
+    assert result.returncode == 0, result.stderr
+    return folder / "_build/html"
+
+
+@pytest.fixture(scope="module")
+def bare(copy_of_toy):
+    """The site from a machine with no npm, no git and no repository."""
+    return jupyter_book(copy_of_toy(), PATH="")
+
+
+@pytest.fixture(scope="module")
+def on_github(copy_of_toy):
+    return jupyter_book(copy_of_toy(), GITHUB_REPOSITORY="Someone/a-book")
+
+
+def links(site):
+    return [link["href"] for link in parse(site / "book/toy.html").select("a[href]")]
+
+
+def download(site):
+    return nbformat.read(site / "_downloads/book/toy.ipynb", as_version=4).cells
+
+
+def test_prose_shows_computed_values_and_author_year_citations(bare):
+    text = parse(bare / "book/toy.html").article.get_text()
+    assert "The slope is 2.50\u00a0m, as The lnnlib contributors [2000] and (1) say" in text
+
+
+def test_folds_are_named_by_their_tags(bare):
+    names = [name.text for name in parse(bare / "book/toy.html").select("summary .collapsed")]
+    assert names == ["Show the code", "Show the solution's code"]
+
+
+def test_a_figure_becomes_a_file_and_an_explorer_leaves_no_widget(bare):
+    page = parse(bare / "book/toy.html")
+    source = page.select_one("img[alt='A slope of 2.5']")["src"]
+    assert source.startswith("../_images/")
+    assert (bare / "book" / source).read_text().startswith("<svg")
+    assert page.select_one("[data-explorer=toy]").text == "Reads 2.5"
+    assert "vnd.jupyter.widget" not in str(page)
+    assert not [script for script in page.select("script[src]") if "embed" in script["src"]]
+
+
+def test_without_npm_the_pinned_versions_come_from_a_cdn(bare):
+    pins = json.loads((ROOT / "package.json").read_text())["dependencies"]
+    runtime = json.loads((bare / "_static/runtime.json").read_text())
+    mathjax = parse(bare / "book/toy.html").select_one("script[src*=mathjax]")["src"]
+    addresses = [runtime["pyodide"], *runtime["charts"], mathjax]
+    for package, version in pins.items():
+        start = f"https://cdn.jsdelivr.net/npm/{package}@{version}/"
+        assert sum(address.startswith(start) for address in addresses) == 1
+    assert all((bare / "_static" / name).exists() for name in runtime["python"] + runtime["tables"])
+
+
+def test_with_no_repository_nothing_links_to_one(bare):
+    assert [link for link in links(bare) if "://" in link] == []
+    wheel = next(link for link in links(bare) if link.endswith(".whl")).rpartition("/")[2]
+    assert download(bare)[0].source.endswith(f'%pip install -q "./{wheel}[notebook]"')
+
+
+def test_the_repository_gives_the_launch_button_the_preview_and_the_install_line(on_github):
+    assert BINDER in links(on_github)
+    preview = parse(on_github / "index.html").select_one("meta[property='og:image']")
+    assert preview["content"] == "https://someone.github.io/a-book/_static/preview.png"
+    source = "git+https://github.com/Someone/a-book@main"
+    assert download(on_github)[0].source == f'%pip install -q "lnnlib[notebook] @ {source}"'
+
+
+def test_a_download_is_plain_markdown_around_all_of_the_code(bare):
+    cells = download(bare)[1:]
+    kinds = ["code", "markdown", "code", "markdown", "code", "code", "markdown"]
+    assert [cell.cell_type for cell in cells] == kinds
+    assert cells[3].source == (
+        "The slope is 2.50\u00a0m, as The lnnlib contributors [2000] and (1) say of $m_1$.\n\n"
+        "$$\ny = m_1 x \\tag{1}\n$$\n\n"
+        "<details><summary>Solution</summary>\n\nIt costs 5 dollars.\n\n</details>"
+    )
+    assert "data:image/svg+xml;base64,PHN2" in cells[4].outputs[0].data["text/html"]
+    assert list(cells[5].outputs[0].data) == ["text/html"]
+
+
+def test_a_second_build_runs_an_unchanged_chapter_again(toy, edit):
+    edit(toy, "slope = 2.5", "slope = float(os.environ['SLOPE'])")
+    for slope in ("1.25", "3.75"):
+        site = jupyter_book(toy.parent.parent, SLOPE=slope)
+        assert f"The slope is {slope}" in parse(site / "book/toy.html").article.get_text()
+
+
+@pytest.mark.skipif(not shutil.which("make"), reason="make is not on PATH")
+def test_warnings_fail_make_book(toy, edit):
+    edit(toy, "The last words.", "{eval}`no_name`, {cite:t}`no_work` and [a page](no-page.md).")
+    result = run(["make", "book", f"VENV={sys.prefix}", "INSTALLED="], toy.parent.parent)
+    assert result.returncode != 0
+    for missing in ("no_name", "no_work", "no-page"):
+        assert missing in result.stderr

@@ -1,0 +1,4 @@
+format: jb-book
+root: book/toy.ipynb
+chapters:
+  - file: book/bibliography.md
