@@ -9,6 +9,7 @@ from typing import Any
 from lnnlib.data.dataset import Dataset, split
 from lnnlib.data.generator import synthetic
 from lnnlib.data.published import auto_mpg, paper_table
+from lnnlib.experiments.comparison import Comparison, compare
 from lnnlib.experiments.experiment import Experiment, run_experiment
 from lnnlib.models.layers import collapse
 from lnnlib.models.line import Line
@@ -19,12 +20,14 @@ from lnnlib.training.moments import largest_stable_step
 from lnnlib.training.run import Run, train
 
 __all__ = [
+    "Comparison",
     "Dataset",
     "Experiment",
     "Line",
     "Run",
     "auto_mpg",
     "collapse",
+    "compare",
     "largest_stable_step",
     "least_squares",
     "node",
@@ -38,6 +41,11 @@ __all__ = [
 
 _LOADED_ON_USE = {
     "LinearNetwork": "lnnlib.models.network",
+    "read_sweep": "lnnlib.sweeps.sweep",
+    "sweep": "lnnlib.sweeps.sweep",
+    "explore": "lnnlib.display.notebook",
+    "show": "lnnlib.display.notebook",
+    "table": "lnnlib.display.notebook",
 }
 
 

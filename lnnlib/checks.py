@@ -18,7 +18,7 @@ def whole(name: str, value: Any, least: int = 1, most: int = 2**62) -> int:
     """`value` as an int. A float such as 1e6 counts as whole."""
     if isinstance(value, bool) or not isinstance(value, numbers.Real) or value % 1 != 0:
         raise ValueError(f"{name} must be a whole number, not {value!r}")
-    count = math.floor(value)
+    count = int(value)  # type: ignore[call-overload]
     if count < least:
         raise ValueError(f"{name} must be at least {least}, not {count}")
     if count > most:

@@ -7,9 +7,9 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from lnnlib.cli import experiment, sweep
+from lnnlib.cli import compare, experiment, sweep
 
-COMMANDS = {"experiment": experiment, "sweep": sweep}
+COMMANDS = {"experiment": experiment, "compare": compare, "sweep": sweep}
 
 
 class Parser(argparse.ArgumentParser):

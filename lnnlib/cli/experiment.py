@@ -1,10 +1,11 @@
 """Rerun the paper's experiment and print its Table 1."""
 
 import argparse
-import csv
 from pathlib import Path
 
+from lnnlib.analysis.statistics import summarise
 from lnnlib.cli.options import add_list, whole, wholes
+from lnnlib.cli.output import write_results
 from lnnlib.data.published import PAPER_DEPTHS, PAPER_NOISE
 from lnnlib.experiments.experiment import Experiment, conduct, design
 from lnnlib.jobs import finish
@@ -31,4 +32,20 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     plan = design(**{k: v for k, v in vars(arguments).items() if k not in ("command", "out")})
-    print(finish(conduct(plan)))
+    if arguments.out:
+        arguments.out.mkdir(parents=True, exist_ok=True)  # fail before the work, not after it
+    result = finish(conduct(plan, record=None if arguments.out else []))
+    print(result)
+    if arguments.out:
+        _write(result, arguments.out)
+
+
+def _write(result: Experiment, folder: Path) -> None:
+    from lnnlib.charts.experiments import curves, error_by_depth
+
+    runs = result.columns()
+    mean, sd, diverged = summarise(result.test_mse)
+    table = {name: runs[name][:: len(result.design.trials)] for name in ("depth", "noise")}
+    table |= {"test_mse_mean": mean, "test_mse_sd": sd, "diverged": diverged}
+    charts = {"figure1": curves(result), "figure2": error_by_depth(result)}
+    write_results(folder, {"runs": runs, "table1": table}, charts)

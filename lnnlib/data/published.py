@@ -7,6 +7,8 @@ import numpy as np
 
 from lnnlib.checks import Array
 
+AUTO_MPG = Path(__file__).with_name("auto_mpg.csv")
+PAPER_TABLE = Path(__file__).with_name("paper_table1.csv")
 PAPER_DEPTHS = tuple(range(1, 11))
 PAPER_NOISE = (0.05, 0.15, 0.3, 0.5)
 
@@ -25,7 +27,7 @@ class Cars:
 
 def auto_mpg() -> Cars:
     """The 392 complete rows of Auto MPG (Quinlan 1993, UCI, doi:10.24432/C5859H, CC BY 4.0)."""
-    return Cars(*_columns("auto_mpg.csv"))
+    return Cars(*_columns(AUTO_MPG))
 
 
 def paper_table() -> tuple[Array, Array]:
@@ -33,9 +35,9 @@ def paper_table() -> tuple[Array, Array]:
 
     From Lakkapragada (2023), arXiv:2401.00186, CC BY 4.0.
     """
-    _, _, mean, sd = _columns("paper_table1.csv").reshape(4, len(PAPER_DEPTHS), len(PAPER_NOISE))
+    _, _, mean, sd = _columns(PAPER_TABLE).reshape(4, len(PAPER_DEPTHS), len(PAPER_NOISE))
     return mean, sd
 
 
-def _columns(name: str) -> Array:
-    return np.loadtxt(Path(__file__).with_name(name), delimiter=",", skiprows=1).T.copy()
+def _columns(path: Path) -> Array:
+    return np.loadtxt(path, delimiter=",", skiprows=1).T.copy()

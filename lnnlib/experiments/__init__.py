@@ -1,1 +1,1 @@
-"""Many runs at once, and what can be said about them."""
+"""Many runs at once: the paper's experiment, and the same on your own data."""

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 
 from lnnlib import checks
+from lnnlib.analysis import statistics
+from lnnlib.analysis.wording import Rows, as_text, cell, model_name
 from lnnlib.checks import Array
 from lnnlib.data.generator import Generator, noise_level
 from lnnlib.data.published import PAPER_DEPTHS, PAPER_NOISE
@@ -19,7 +21,7 @@ from lnnlib.training.fast import LANES
 from lnnlib.training.history import History, Log, recorded_steps
 from lnnlib.training.moments import summarise
 from lnnlib.training.recipe import Recipe
-from lnnlib.training.status import CLOSE_ENOUGH, label
+from lnnlib.training.status import CLOSE_ENOUGH, divergence, label
 
 NUMBERS_PER_PIECE = 2**20
 
@@ -82,6 +84,27 @@ class Experiment:
     def status(self) -> Any:
         """The word "converged", "unfinished" or "diverged" for each run."""
         return label(self.converged, self.train_mse)
+
+    def table(self) -> Rows:
+        """The paper's Table 1: the mean ± sd of test MSE, by model and noise level."""
+        cells = np.vectorize(cell, otypes=[object])(*statistics.summarise(self.test_mse))
+        body = [[model_name(depth), *row] for depth, row in zip(self.depths, cells, strict=True)]
+        return [["Model", *(f"β = {level:g}" for level in self.noise)], *body]
+
+    def __str__(self) -> str:
+        trials, steps = len(self.design.trials), self.design.recipe.steps
+        title = f"Test MSE after {steps:,} steps: mean ± sd of {trials:,} trials"
+        return "\n\n".join(filter(None, [title, as_text(self.table()), self.message]))
+
+    @property
+    def message(self) -> str:
+        """Why runs diverged and what to do about it, or "" if none did."""
+        if not self.diverged.any():
+            return ""
+        plan, index = self.design, np.argwhere(self.diverged)[0, -1]
+        data = plan.generator.draw(plan.noise, plan.recipe.seed, plan.trials[index : index + 1])
+        advice = divergence(data.x_train[0, 0], max(self.depths), plan.recipe.lr)
+        return f"{self.diverged.sum():,} of {self.diverged.size:,} runs diverged: {advice}"
 
     def columns(self) -> dict[str, Any]:
         """A tidy table with one row a run, which `pandas.DataFrame` accepts."""

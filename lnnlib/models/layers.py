@@ -90,7 +90,7 @@ def check_layers(name: str, given: Any) -> Layers:
 
 def collapse(layers: Any) -> Line:
     """The line that a list of (weights, biases) computes. Weights are (out, in)."""
-    slope, intercept = np.ones(1), 0.0
+    slope, intercept = np.ones(1), np.zeros(())
     for weights, biases in reversed(check_layers("layers", layers)):
         slope, intercept = slope @ weights, intercept + slope @ biases
     return Line(slope, float(intercept))

@@ -33,7 +33,7 @@ def least_squares(x: Any, y: Any) -> Fit:
     # Extended precision, where the processor has it, is worth three digits on NIST's hard sets.
     x_mean, y_mean = (values.mean(axis=0, dtype=np.longdouble) for values in (x, y))
     x_mean += sum((x[rows] - x_mean).sum(axis=0) for rows in _blocks(x)) / len(x)
-    triangle = np.zeros((0, d))
+    triangle: Any = np.zeros((0, d))
     for rows in _blocks(x):
         triangle = np.linalg.qr(np.vstack([triangle, (x[rows] - x_mean).astype(float)]), mode="r")
     blur = ROUNDING * np.sqrt(len(x)) * np.maximum(x.max(axis=0), -x.min(axis=0))

@@ -29,7 +29,7 @@ def descend(starts: Array, problem: Problem, sizes: Sizes, recipe: Recipe, log: 
         np.array(at, np.int64),
         np.array(sizes, np.int64),
     )
-    known = np.hstack([problem.moments, problem.best, problem.train, problem.test])
+    known = problem.moments, problem.best, problem.train, problem.test
     stride = max(1, WORK_PER_SLICE // (at.end * max(lanes, FEW_LANES * (not IN_BROWSER))))
     ends = np.empty_like(starts)
     for first in range(0, len(starts), lanes):
@@ -37,7 +37,7 @@ def descend(starts: Array, problem: Problem, sizes: Sizes, recipe: Recipe, log: 
         block[:] = 0
         block[at.p : at.state, :runs] = starts[first : first + runs].T
         block[at.h - 1] = 1  # the output's effect on itself
-        block[at.moments :, :runs] = known[first : first + runs].T
+        block[at.moments :, :runs] = np.hstack([part[first : first + runs] for part in known]).T
         record = 0
         for now in range(0, max(recipe.steps, 1), stride):
             until = min(now + stride, recipe.steps)

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from lnnlib import checks
-from lnnlib.checks import Array
 from lnnlib.data.dataset import Dataset
 from lnnlib.jobs import finish
 from lnnlib.models.layers import Layers, check_layers, flatten, sizes_of, unflatten
@@ -14,7 +13,7 @@ from lnnlib.models.line import Line
 from lnnlib.models.starts import start
 from lnnlib.training.engines import descend
 from lnnlib.training.history import Log, RunHistory, recorded_steps
-from lnnlib.training.moments import Problem, summarise
+from lnnlib.training.moments import summarise
 from lnnlib.training.recipe import Recipe
 from lnnlib.training.status import explain, status_of
 from lnnlib.training.step import INTERCEPT, SLOPE
@@ -108,9 +107,12 @@ def train(
         with np.errstate(all="ignore"):  # a diverged run overflows
             layers, recorded = units.original(layers), recorded and units.original(recorded)
             train_mse, test_mse = values[:2] * units.y_spread**2
-            slope, intercept, deviation = _original_line(
-                slope, intercept, deviation, problem, units
+            slope, intercept = units.original_lines(slope, intercept)
+            best_slope, best_intercept = units.original_lines(
+                problem.best[:, :-1], problem.best[:, -1]
             )
+            distance = abs(slope - best_slope).sum(axis=1) + abs(intercept - best_intercept)
+            deviation = np.where(np.isinf(deviation), np.inf, distance)
     test_mse = test_mse if test is not None else np.empty(0)
     history = RunHistory(marks, train_mse, test_mse, deviation, slope, intercept, recorded)
     message = explain(status, problem, sizes, recipe)
@@ -142,14 +144,3 @@ def _given_start(init: Any, depth: int | None, width: int | None, features: int)
     if width is not None and set(hidden) - {width}:
         raise ValueError(f"init has hidden layers of width {hidden}, but width is {width}")
     return layers
-
-
-def _original_line(
-    slope: Array, intercept: Array, deviation: Array, problem: Problem, units: Units
-) -> tuple[Array, Array, Array]:
-    """The recorded lines, and their distance from the best line, in the original units."""
-    lines = np.vstack([np.column_stack([slope, intercept]), problem.best])
-    ((weights, biases),) = units.original([(lines[:, None, :-1], lines[:, -1:])])
-    lines = np.hstack([weights[:, 0], biases])
-    distance = abs(lines[:-1] - lines[-1]).sum(axis=1)
-    return lines[:-1, :-1], lines[:-1, -1], np.where(np.isinf(deviation), np.inf, distance)

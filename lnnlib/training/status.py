@@ -32,9 +32,14 @@ def explain(status: str, problem: Problem, sizes: Sizes, recipe: Recipe) -> str:
             f"Not yet at the least-squares line after {recipe.steps:,} steps. "
             'More steps, standardize=True or optimizer="adam" may help.'
         )
-    safe = largest_stable_step(problem.data.x_train) / 2
-    deep = " A deeper network can need a smaller one." if len(sizes) > 2 else ""
+    return f"The run diverged: {divergence(problem.data.x_train, len(sizes) - 1, recipe.lr)}"
+
+
+def divergence(x: Any, depth: int, lr: float) -> str:
+    """The cause of a blow-up, and a step size that avoids it."""
+    safe = largest_stable_step(x) / 2
+    deep = " A deeper network can need a smaller one." if depth > 1 else ""
     return (
-        f"Diverged: the step size lr={recipe.lr:g} is too large, so each step overshot by more "
-        f"than the last. lr={safe:.2g} is safe for linear regression on these data.{deep}"
+        f"the step size lr={lr:g} is too large, so each step overshot by more than the last. "
+        f"lr={safe:.2g} is safe for linear regression on these data.{deep}"
     )

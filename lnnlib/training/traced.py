@@ -10,7 +10,8 @@ from lnnlib.training.step import measure, step
 
 # The same contract as `compiled.py`'s `advance`, for one run after another.
 LOOP = """
-const lanes = block.length / {end}, records = marks.length, columns = history.length / rows / records;
+const lanes = block.length / {end}, records = marks.length;
+const columns = history.length / rows / records;
 let record;
 for (let lane = 0; lane < runs; lane++) {{
   {load}

@@ -39,6 +39,11 @@ class Units:
         *rest, (weights, biases) = (weights, biases - weights @ self.x_centre), *rest
         return [*rest, (weights * self.y_spread, biases * self.y_spread + self.y_centre)]
 
+    def original_lines(self, slope: Array, intercept: Array) -> tuple[Array, Array]:
+        """Slopes [..., feature] and intercepts [...] in the original units."""
+        ((weights, biases),) = self.original([(slope[..., None, :], intercept[..., None])])
+        return weights[..., 0, :], biases[..., 0]
+
     def standardised(self, layers: Layers) -> Layers:
         """The inverse of `original`."""
         (weights, biases), *rest = layers

@@ -1,0 +1,1 @@
+"""Statistics of many runs, and the theory that they are checked against."""

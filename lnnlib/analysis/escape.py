@@ -1,0 +1,36 @@
+"""When runs reach the best line."""
+
+import numpy as np
+
+from lnnlib.analysis.statistics import Estimate, share
+from lnnlib.checks import Array
+from lnnlib.training.history import History, Steps
+from lnnlib.training.status import CLOSE_ENOUGH
+
+
+def by_ratio(steps: int, per_decade: int = 20) -> Steps:
+    """Steps to record, evenly spaced on a logarithmic axis and including each power of ten."""
+    exponents = np.arange(np.log10(steps) * per_decade) / per_decade
+    return np.unique(np.r_[(10**exponents).round(), steps].astype(np.int64))
+
+
+def escape_times(history: History) -> Array:
+    """The first step at which D < 0.01, or infinity for a run that has not got there or diverged.
+
+    Between two records, D is taken to fall by the same ratio at each step.
+    """
+    deviation, steps = history.deviation, history.steps
+    arrived = deviation < CLOSE_ENOUGH
+    after = arrived.argmax(axis=-1)
+    before = np.maximum(after - 1, 0)
+    high, low = (np.take_along_axis(deviation, k[..., None], -1)[..., 0] for k in (before, after))
+    with np.errstate(all="ignore"):
+        part = np.log(high / CLOSE_ENOUGH) / np.log(high / low)
+        between = steps[before] + np.floor(part * (steps[after] - steps[before])) + 1
+    kept = arrived.any(axis=-1) & np.isfinite(deviation[..., -1])
+    return np.where(kept, np.where(after > 0, np.minimum(between, steps[after]), 0), np.inf)
+
+
+def share_converged(history: History) -> Estimate:
+    """The share of an experiment's trials with D < 0.01, as [depth, noise, record]."""
+    return share(history.deviation.swapaxes(-1, -2) < CLOSE_ENOUGH)

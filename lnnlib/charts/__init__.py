@@ -1,0 +1,24 @@
+"""Charts as plain data. matplotlib draws them in files and notebooks, and Plot in the page."""
+
+from lnnlib.charts.chart import Axis, Chart, Mark, band, dots, level, line, spans, upright
+from lnnlib.charts.colours import BLUE, GREEN, GREY, INK, ORANGE, PINK, RED, depth_colour
+
+__all__ = [
+    "BLUE",
+    "GREEN",
+    "GREY",
+    "INK",
+    "ORANGE",
+    "PINK",
+    "RED",
+    "Axis",
+    "Chart",
+    "Mark",
+    "band",
+    "depth_colour",
+    "dots",
+    "level",
+    "line",
+    "spans",
+    "upright",
+]

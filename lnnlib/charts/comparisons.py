@@ -1,0 +1,65 @@
+"""Charts of a comparison on a reader's own data."""
+
+from typing import Any
+
+import numpy as np
+
+from lnnlib.analysis.statistics import share
+from lnnlib.charts.chart import Axis, Chart, dots, level, line, spans
+from lnnlib.charts.colours import BLUE, GREEN, GREY, depth_colour
+from lnnlib.charts.experiments import failed, left_out, mean_curve
+from lnnlib.charts.runs import counting_axis, fit_chart, share_axis, steps_axis, straight
+from lnnlib.experiments.comparison import Comparison
+
+EXACT = "least squares"
+STARTS_DRAWN = 3
+ENDINGS: dict[str, Any] = {
+    "converged": {"label": "network, converged", "colour": BLUE},
+    "unfinished": {"label": "network, not converged", "colour": GREY, "dashed": True},
+}
+
+
+def charts(result: Comparison) -> dict[str, Chart]:
+    """The fit, the share that reached it, and the error curves, by name."""
+    named = {"fit": fit(result), "reached": reached(result), "train": errors(result, "train")}
+    return named | ({"test": errors(result, "test")} if result.test_rows else {})
+
+
+def fit(result: Comparison) -> Chart:
+    """The exact line. With one feature, also where a few starts of each depth ended."""
+    if len(result.names) > 1:
+        predicted = result.line.predict(result.x)
+        alt = f"{result.target} against its prediction by the least-squares line."
+        labels = f"predicted {result.target}", result.target
+        return fit_chart(
+            predicted, result.y, [straight(predicted, 1, 0, EXACT, GREEN)], alt, labels
+        )
+    span, (slopes, intercepts), marks = np.array([result.x.min(), result.x.max()]), result.ends, []
+    for run, status in np.ndenumerate(result.status[:, :STARTS_DRAWN]):
+        if status in ENDINGS:
+            marks.append(straight(span, slopes[run], intercepts[run], size=1, **ENDINGS[status]))
+    marks.append(straight(span, result.slope, result.intercept, EXACT, GREEN, size=3))
+    alt = f"{result.target} against {result.names[0]}, with the exact line and networks' lines."
+    return fit_chart(result.x, result.y, marks, alt, (result.names[0], result.target))
+
+
+def reached(result: Comparison) -> Chart:
+    marks = []
+    for depth, value, low, high in zip(result.depths, *share(result.converged), strict=True):
+        colour = depth_colour(depth)
+        marks += [spans(depth, low, high, "", colour), dots(depth, value, "", colour)]
+    alt = "The share of starts that reached the optimum at each depth, with 95% intervals."
+    x, y = counting_axis("depth (layers)", result.depths), share_axis("starts that reached it")
+    return Chart(x, y, marks, alt, failed(result.status == "diverged"))
+
+
+def errors(result: Comparison, split: str) -> Chart:
+    steps, values = result.history.steps, getattr(result.history, f"{split}_mse")
+    marks = [
+        line(steps, mean_curve(runs), f"depth {depth}", depth_colour(depth))
+        for depth, runs in zip(result.depths, values, strict=True)
+    ]
+    marks.append(level(getattr(result, f"best_{split}_mse"), EXACT, GREEN))
+    alt = f"Mean {split} MSE against the step for each depth, with the exact line's as a level."
+    note = left_out(result.status == "diverged")
+    return Chart(steps_axis(steps[-1]), Axis(f"mean {split} MSE"), marks, alt, note)

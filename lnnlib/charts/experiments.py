@@ -1,0 +1,76 @@
+"""Charts of many runs: the paper's two figures, and their relatives."""
+
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+
+from lnnlib.analysis.escape import share_converged
+from lnnlib.analysis.statistics import Estimate, summarise
+from lnnlib.charts.chart import Axis, Chart, Mark, band, dots, line
+from lnnlib.charts.colours import CATEGORIES, depth_colour
+from lnnlib.charts.runs import counting_axis, share_axis, steps_axis
+from lnnlib.checks import Array
+from lnnlib.experiments.experiment import Experiment
+
+NAMES = {"deviation": "deviation D", "train_mse": "train MSE", "test_mse": "test MSE"}
+
+
+def curves(result: Experiment, of: str = "deviation", noise: int = 0, log: bool = False) -> Chart:
+    """The mean of an error through training, for each depth. For D this is the paper's Figure 1.
+
+    `noise` is a position in `result.noise`.
+    """
+    values, steps = getattr(result.history, of)[:, noise], result.history.steps
+    marks = [
+        line(steps, mean_curve(runs), f"depth {depth}", depth_colour(depth))
+        for depth, runs in zip(result.depths, values, strict=True)
+    ]
+    label = f"mean {NAMES[of]}, β = {result.noise[noise]:g}"
+    alt = f"Curves of {label} against the training step, one for each depth."
+    x = Axis("step", (0, max(steps[-1], 1)))
+    return Chart(x, Axis(label, log=log), marks, alt, left_out(result.diverged[:, noise]))
+
+
+def error_by_depth(result: Experiment, log: bool = False) -> Chart:
+    """The paper's Figure 2: mean test MSE against depth, for each noise level."""
+    order, marks = np.argsort(result.depths), []
+    depths, means = np.array(result.depths)[order], summarise(result.test_mse).mean[order]
+    for level, mean, colour in zip(result.noise, means.T, cycle(CATEGORIES), strict=False):
+        marks += [line(depths, mean, f"β = {level:g}", colour), dots(depths, mean, "", colour)]
+    alt = "Mean test MSE against the number of layers, with one line for each noise level."
+    x = counting_axis("depth (layers)", result.depths)
+    return Chart(x, Axis("mean test MSE", log=log), marks, alt, left_out(result.diverged))
+
+
+def share_by_steps(result: Experiment, first_step: int = 100) -> Chart:
+    """The share of runs with D < 0.01 through training, at the first noise level."""
+    shares, steps, marks = share_converged(result.history), result.history.steps, []
+    for index, depth in enumerate(result.depths):
+        one = Estimate(*(values[index, 0] for values in shares))
+        marks += with_interval(steps, one, f"depth {depth}", depth_colour(depth))
+    alt = "The share of runs converged against the step, with a curve and a band for each depth."
+    note = failed(result.diverged[:, 0])
+    return Chart(steps_axis(steps[-1], first_step), share_axis(), marks, alt, note)
+
+
+def with_interval(x: Any, estimate: Estimate, label: str, colour: str) -> list[Mark]:
+    return [
+        band(x, *estimate[1:], "", colour, opacity=0.15),
+        line(x, estimate.value, label, colour),
+    ]
+
+
+def mean_curve(runs: Array) -> Array:
+    """The mean over [run, record] of the runs that never diverge."""
+    return summarise(runs[np.isfinite(runs[:, -1])].T).mean
+
+
+def failed(diverged: Any, outcome: str = "They count as not converged.") -> str:
+    count = diverged.sum()
+    cause = f"{count:,} of {diverged.size:,} runs diverged: the step size is too large."
+    return f"{cause} {outcome}" if count else ""
+
+
+def left_out(diverged: Any) -> str:
+    return failed(diverged, "Means leave them out.")

@@ -1,0 +1,1 @@
+"""Show results in files, notebooks and pages. No mathematics lives here."""

@@ -1,0 +1,106 @@
+"""Draw a chart with matplotlib. One point is one pixel of the page."""
+
+import io
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from lnnlib.charts import INK, Chart
+from lnnlib.charts.layout import FONT, lay_out
+
+STYLE: Any = {
+    "font.size": FONT,
+    "font.family": "sans-serif",
+    "font.sans-serif": ["Helvetica", "Arial", "Liberation Sans", "DejaVu Sans"],
+    "text.color": INK,
+    "text.parse_math": False,  # a column called "$ per $" stays text
+    "text.usetex": False,
+    "axes.spines.left": False,
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.spines.bottom": False,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "lnnlib",
+    "savefig.bbox": "standard",
+}
+_styling = threading.RLock()  # matplotlib's settings are global, and explorers draw on threads
+
+
+@contextmanager
+def styled() -> Iterator[None]:
+    with _styling, matplotlib.rc_context(STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser picks SVG's fonts
+        yield
+
+
+def canvas(width: float, height: float) -> Figure:
+    return Figure((width / 72, height / 72), dpi=72)
+
+
+def as_svg(figure: Figure) -> str:
+    text = io.StringIO()
+    empty = dict.fromkeys(["Creator", "Date", "Format", "Type"])
+    figure.savefig(text, format="svg", transparent=True, metadata=empty)
+    return text.getvalue()[text.getvalue().index("<svg") :]
+
+
+def save(chart: Chart, path: str | Path) -> None:
+    """Write a chart, with its legend, in the format that the file's name ends in."""
+    with styled():
+        figure = draw(lay_out(chart))
+        (axes,) = figure.axes
+        handles, labels = axes.get_legend_handles_labels()
+        if labels:
+            axes.legend(handles, labels, loc="upper left", bbox_to_anchor=(1, 1.05), frameon=False)
+        figure.savefig(path, dpi=216, bbox_inches="tight", facecolor="white")
+
+
+def draw(plan: dict[str, Any]) -> Figure:
+    """Draw a chart that `lay_out` has settled."""
+    (width, height), margin, x, y = plan["size"], plan["margins"], plan["x"], plan["y"]
+    left, bottom = margin["left"] / width, margin["bottom"] / height
+    right, top = 1 - margin["right"] / width, 1 - margin["top"] / height
+    figure = canvas(width, height)
+    axes = figure.add_axes((left, bottom, right - left, top - bottom))
+    axes.set(xscale="log" if x["log"] else "linear", yscale="log" if y["log"] else "linear")
+    axes.set(xlim=x["limits"], ylim=y["limits"])
+    # Plain text and two sets of lines draw three times as fast as matplotlib's own ticks.
+    axes.set_axis_off()
+    grid: Any = {"colors": INK, "alpha": 0.12, "linewidth": 1, "zorder": 0}
+    axes.vlines(x["ticks"], *y["limits"], **grid)
+    axes.hlines(y["ticks"], *x["limits"], **grid)
+    for tick, name in zip(x["ticks"], x["names"], strict=True):
+        axes.text(tick, -0.03, name, transform=axes.get_xaxis_transform(), ha="center", va="top")
+    for tick, name in zip(y["ticks"], y["names"], strict=True):
+        axes.text(-0.02, tick, name, transform=axes.get_yaxis_transform(), ha="right", va="center")
+    figure.text((left + right) / 2, 5 / height, x["label"], ha="center")
+    figure.text(2 / width, 1 - 13 / height, y["label"], weight="bold")
+    for order, mark in enumerate(plan["marks"], 1):
+        _draw_mark(axes, mark, order)
+    if plan["note"]:
+        paper = {"facecolor": "white", "edgecolor": "none", "alpha": 0.85}
+        place: Any = {"transform": axes.transAxes, "ha": "center", "va": "top", "zorder": 1e6}
+        axes.text(0.5, 0.96, plan["note"], bbox=paper, **place)
+    return figure
+
+
+def _draw_mark(axes: Axes, mark: dict[str, Any], order: int) -> None:
+    x, y, size = mark["x"], mark["y"], mark["size"]
+    style = {"color": mark["colour"], "alpha": mark["opacity"], "label": mark["label"]}
+    style["zorder"] = order
+    match mark["kind"]:
+        case "line":
+            axes.plot(x, y, linewidth=size, linestyle="--" if mark["dashed"] else "-", **style)
+        case "dots":
+            axes.plot(x, y, "o", markersize=2 * size, markeredgewidth=0, **style)
+        case "band":
+            axes.fill_between(x, y, mark["top"], linewidth=0, **style)
+        case "spans":
+            axes.vlines(x, y, mark["top"], linewidth=size, **style)
