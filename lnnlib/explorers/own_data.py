@@ -66,7 +66,7 @@ def your_data(
             names=chosen.x_names, target=chosen.y_name,
         )  # fmt: skip
     except ValueError as error:
-        return View([], f"This table cannot be used yet: {error}", menus=menus)
+        return View([], f"This table cannot be used yet: {error}.", menus=menus)
     shallow, deep = (percent(share(result.converged[index])) for index in (0, -1))
     reading = (
         f"On {'your table' if file else 'Auto MPG'}, {shallow} of starts reach the optimum at "

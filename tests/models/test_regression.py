@@ -1,0 +1,55 @@
+import re
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import lnnlib
+
+NIST = {"Norris": 11, "Longley": 11, "Pontius": 7, "Filip": 7}
+NIST |= {f"Wampler{k}": 7 for k in range(1, 6)}
+
+
+@pytest.mark.parametrize(("name", "digits"), NIST.items())
+def test_nists_certified_coefficients(public_files, name, digits):
+    lines = (public_files / "data/nist" / f"{name}.dat").read_text().splitlines()
+    certified = [float(row.split()[1]) for row in lines[30:60] if re.match(r"\s*B\d+ ", row)]
+    y, x = np.hsplit(np.loadtxt(lines[60:]), [1])
+    fit = lnnlib.least_squares(x if name == "Longley" else x ** np.arange(1, len(certified)), y)
+    np.testing.assert_allclose([fit.intercept, *fit.slope], certified, rtol=10.0**-digits)
+
+
+@given(st.integers(0, 999), st.integers(1, 12), st.integers(1, 6), st.integers(1, 6))
+def test_it_is_the_pseudoinverses_answer_at_any_rank(seed, rows, features, rank):
+    rng = np.random.default_rng(seed)
+    x = rng.integers(-9, 9, (rows, rank)) @ rng.integers(-3, 3, (rank, features))
+    y = rng.normal(size=rows)
+    slope = np.linalg.pinv(x - x.mean(axis=0), rtol=1e-11) @ (y - y.mean())
+    fit = lnnlib.least_squares(x, y)
+    np.testing.assert_allclose(fit.slope, slope, atol=1e-9)
+    assert fit.predict(x).mean() == pytest.approx(y.mean())
+
+
+@given(st.integers(-12, 12), st.sampled_from([0, 2000, 1e9]))
+def test_a_columns_units_change_only_its_own_slope(power, shift):
+    data = lnnlib.synthetic(features=3)
+    x = data.x_train.copy()
+    x[:, 1] = (x[:, 1] + shift) * 10.0**power
+    before, after = (lnnlib.least_squares(one, data.y_train).slope for one in (data.x_train, x))
+    np.testing.assert_allclose(after * [1, 10.0**power, 1], before, rtol=1e-6)
+
+
+@pytest.mark.parametrize("rows", [3, 1000, 100_003])
+def test_a_constant_column_gets_slope_zero(rows):
+    x, y = np.random.default_rng(0).normal(size=(2, rows))
+    fit = lnnlib.least_squares(np.column_stack([np.full(rows, 0.1), x]), y)
+    assert (fit.slope[0], fit.constant, fit.collinear) == (0, (0,), ())
+    np.testing.assert_allclose([fit.slope[1], fit.intercept], np.polyfit(x, y, 1))
+
+
+def test_only_the_collinear_columns_are_named():
+    celsius, other, y = np.random.default_rng(0).normal(size=(3, 50))
+    fit = lnnlib.least_squares(np.column_stack([celsius, other, 1.8 * celsius + 32]), y)
+    assert fit.collinear == (0, 2)
+    assert fit.slope[2] == pytest.approx(1.8 * fit.slope[0])
