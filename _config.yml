@@ -76,6 +76,7 @@ sphinx:
     html_css_files: [book.css]
     html_js_files:
       - [explorers/main.mjs, {type: module}]
+    html_domain_indices: false
     html_show_copyright: false
     html_theme_options:
       footer_content_items: [author.html]

@@ -31,14 +31,14 @@ def articles(built):
 
 def test_every_sheet_but_the_cover_has_its_number(sheets):
     for number, text in enumerate(sheets[1:], start=2):
-        assert text.endswith(str(number)) or text.startswith(str(number))
+        assert text.startswith(f"{number}\n")
 
 
 def test_the_contents_give_the_sheet_on_which_each_chapter_starts(sheets, articles):
     contents = letters("".join(sheets[1:3]))
     for article in articles:
         title = letters(article.h1.text)
-        starts = [n for n, text in enumerate(sheets, start=1) if letters(text).startswith(title)]
+        starts = [n for n, text in enumerate(sheets, 1) if letters(text).startswith(f"{n}{title}")]
         assert any(f"{title}{number}" in contents for number in starts), article.h1.text
 
 

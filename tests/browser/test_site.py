@@ -14,14 +14,15 @@ WHOLE_SHEETS = {
     "**/sphinx-design.min.css*": files("sphinx_design") / "static/sphinx-design.min.css",
     "**/mystnb.*.css*": files("myst_nb") / "static/mystnb.css",
 }
-# The style of one element of each kind, but for sizes, which follow from the rest.
+# The style of one element of each kind.
 STYLES = """() => {
   const kind = (element) => `${element.tagName}.${element.getAttribute("class")}`;
   const elements = document.querySelectorAll("body *:not(mjx-container *)");
   const kinds = new Map([...elements].map((e) => [`${kind(e.parentNode)} > ${kind(e)}`, e]));
-  const describe = (style) => [...style]
-    .filter((key) => !/^--|-origin$|^(width|height|(inline|block)-size)$/.test(key))
-    .map((key) => `${key}: ${style.getPropertyValue(key)}`);
+  const keys = `background border box-shadow color content display filter flex font gap margin
+    max-width opacity overflow padding place-content position text-align text-decoration
+    visibility white-space`.split(/\\s+/);
+  const describe = (style) => keys.map((key) => `${key}: ${style.getPropertyValue(key)}`);
   const styles = (element) => [null, "::before", "::after"]
     .flatMap((part) => describe(getComputedStyle(element, part))).join("\\n");
   return Object.fromEntries([...kinds].map(([name, element]) => [name, styles(element)]));

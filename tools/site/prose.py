@@ -35,7 +35,7 @@ class Prose(MarkdownConverter):
             tag = rf" \tag{{{number.extract().get_text().strip('()#')}}}" if number else ""
             return f"\n\n$$\n{_tex(el)}{tag}\n$$\n\n"
         if "admonition" not in classes:
-            return f"\n\n{text}\n\n"
+            return f"\n\n{text.strip()}\n\n"
         title, _, body = text.strip().partition("\n\n")
         if "dropdown" in classes:
             return _folded(title, body)
@@ -52,4 +52,4 @@ def _tex(math: Tag) -> str:
 
 
 def _folded(title: str, body: str) -> str:
-    return f"\n\n<details><summary>{title}</summary>\n\n{body}\n\n</details>\n\n"
+    return f"\n\n<details><summary>{title}</summary>\n\n{body.strip()}\n\n</details>\n\n"
