@@ -1,0 +1,1 @@
+"""Timings of lnnlib beside its peers. Run them with `python -m benchmarks`."""
