@@ -1,6 +1,7 @@
 """Train every combination of some settings, on all cores or on a cluster."""
 
 import argparse
+import logging
 from pathlib import Path
 
 from lnnlib.cli.options import add_list, whole, wholes
@@ -31,6 +32,7 @@ def run(arguments: argparse.Namespace) -> None:
     from lnnlib.sweeps.summary import describe
     from lnnlib.sweeps.sweep import sweep
 
+    logging.getLogger("distributed.client").disabled = True  # it repeats errors as tracebacks
     table = sweep(**{name: value for name, value in vars(arguments).items() if name != "command"})
     print(describe(table))
     if "out" in arguments:

@@ -14,6 +14,7 @@ from lnnlib.sweeps.local import Keep, one_blas_thread
 
 try:
     from distributed import Client, KilledWorker
+    from distributed.comm import resolve_address
 except ModuleNotFoundError:
     raise ModuleNotFoundError(
         'a cluster needs Dask, which is the extra "cluster"; run: pip install distributed'
@@ -32,8 +33,9 @@ def connected(client: Any) -> Iterator[Client]:
     if not isinstance(client, str) or not client:
         raise ValueError(f"client must be a Dask client or a scheduler's address, not {client!r}")
     try:
+        resolve_address(client)  # given a malformed address, Client fails to clean up after itself
         own = Client(client, timeout=SECONDS_TO_CONNECT, set_as_default=False)
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, OverflowError) as error:
         raise ConnectionError(f"cannot reach a Dask scheduler at {client}: {error}") from None
     with own:
         yield own

@@ -53,10 +53,11 @@ def test_a_scheduler_that_stops_is_an_error(wait_for):
             running.result()
 
 
-def test_an_unreachable_scheduler_is_one_line(tmp_path, launch):
+@pytest.mark.parametrize("form", ["tcp://127.0.0.1:{}", "tpc://127.0.0.1:{}"])
+def test_an_unreachable_scheduler_is_one_line(tmp_path, launch, form):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))  # held, so that nothing else can be listening there
-        address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
+        address = form.format(deaf.getsockname()[1])
         process = launch("sweep", "--scheduler", address, "--out", tmp_path / "runs")
         (line,) = process.communicate()[1].splitlines()
     assert line.startswith(f"lnnlib: error: cannot reach a Dask scheduler at {address}")
