@@ -12,6 +12,7 @@ from tools import ROOT
 # A progress bar shows only on a slow machine, and would make the outputs differ there.
 KERNEL_ENVIRONMENT = {"TQDM_DISABLE": "1"}
 KERNELSPEC = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+LANGUAGE = {"name": "python", "pygments_lexer": "ipython3"}  # jupytext writes it on each fence.
 EVAL = re.compile(r"\{eval\}`([^`]+)`")
 EMBEDDED_IMAGE = re.compile(r"data:(?P<type>image/[\w+]+);base64,(?P<data>[A-Za-z0-9+/=]+)")
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -26,6 +27,7 @@ def read(chapter: Path) -> NotebookNode:
     """The chapter's text as a notebook with no outputs, the same at every reading."""
     notebook = jupytext.read(chapter, fmt="md:myst")
     notebook.metadata.kernelspec = nbformat.from_dict(KERNELSPEC)
+    notebook.metadata.language_info = nbformat.from_dict(LANGUAGE)
     notebook.metadata.jupytext = nbformat.from_dict({"formats": "ipynb,md:myst"})
     for number, cell in enumerate(notebook.cells):
         cell.id = f"cell-{number}"
