@@ -28,7 +28,7 @@ lint: $(INSTALLED)
 pdf: book
 	$(BIN)/python -m tools.pdf $(HTML) $(OUT)/_build/book.pdf
 
-serve: $(HTML)/index.html
+serve: $(INSTALLED) $(HTML)/index.html
 	$(BIN)/python -m tools.serve $(HTML) --port $(PORT)
 
 refresh: $(INSTALLED)

@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 
 import pytest
@@ -9,6 +10,8 @@ ADDRESS = "https://github.com/someone/a.book"
 
 @pytest.fixture
 def clone_of(tmp_path, monkeypatch):
+    if not shutil.which("git"):
+        pytest.skip("git is not on PATH")
     monkeypatch.delenv("GITHUB_REPOSITORY", raising=False)
 
     def clone(remote):

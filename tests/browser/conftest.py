@@ -25,6 +25,8 @@ def built():
 @pytest.fixture(scope="session")
 def site(built):
     """The built site's address, which ends in a slash. It has a sub-path, as on GitHub Pages."""
+    if not (built / "_static/vendor/pyodide").exists():
+        unavailable("the site was built without npm, so its pages need a CDN")
     with serving(built, prefix="/a-repository/") as address:
         yield address
 
