@@ -6,7 +6,17 @@ from importlib import import_module
 from benchmarks.report import HEADER, machine
 
 # Each is a module whose `rows()` yields `report.Row`s.
-NAMES = ("experiment", "pytorch", "avx2", "peak", "startup", "scaling", "sweep", "compare")
+NAMES = (
+    "experiment",
+    "pytorch",
+    "avx2",
+    "peak",
+    "startup",
+    "scaling",
+    "sweep",
+    "compare",
+    "browser",
+)
 
 
 def main() -> None:

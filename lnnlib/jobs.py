@@ -8,8 +8,9 @@ import sys
 import threading
 import time
 from collections.abc import Generator, Sequence
-from contextlib import closing
-from typing import TypeAlias, TypeVar
+from contextlib import AbstractContextManager, closing, nullcontext
+from functools import cache
+from typing import Any, TypeAlias, TypeVar
 
 T = TypeVar("T")
 Job: TypeAlias = Generator[float, None, T]
@@ -22,6 +23,18 @@ def cores() -> int:
     if IN_BROWSER:
         return 1
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def one_blas_thread() -> AbstractContextManager[Any]:
+    """NumPy's large matrix products round differently on different numbers of threads."""
+    return nullcontext() if IN_BROWSER else _blas().limit(limits=1)
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
 
 
 def part(job: Job[T], index: float, count: float, size: float = 1) -> Job[T]:
@@ -61,7 +74,11 @@ def together(jobs: Sequence[Job[T]], threads: int) -> Job[list[T]]:
     pool = ThreadPoolExecutor(threads)
     try:
         futures = [pool.submit(work, index) for index in range(len(jobs))]
-        while wait(futures, timeout=0.05).not_done:
+        pending = set(futures)
+        while pending:
+            done, pending = wait(pending, timeout=0.05)
+            for future in done:
+                future.result()  # a job's error ends the others now
             yield sum(shares) / len(jobs)
         return [future.result() for future in futures]
     finally:
@@ -71,7 +88,8 @@ def together(jobs: Sequence[Job[T]], threads: int) -> Job[list[T]]:
 
 def finish(job: Job[T], progress: bool = True) -> T:
     """Run a job to its end. Long work gets a progress bar in a terminal or a notebook."""
-    watched = progress and (sys.stderr.isatty() or "ipykernel" in sys.modules)
+    in_notebook = type(sys.stderr).__module__.startswith("ipykernel")
+    watched = progress and (in_notebook or sys.stderr.isatty())
     began, bar = time.monotonic(), None
     try:
         while True:

@@ -22,6 +22,11 @@ def test_progress_rises_to_one():
     assert list(jobs.in_turn([count(0, 2), count(1, 2)])) == [0.25, 0.5, 0.75, 1]
 
 
+def test_one_jobs_error_stops_the_others():
+    with pytest.raises(ZeroDivisionError):
+        jobs.finish(jobs.together([(0.0 for _ in itertools.count()), (1 / k for k in [0])], 2))
+
+
 def test_closing_stops_the_threads():
     before = set(threading.enumerate())
     job = jobs.together([(0.0 for _ in itertools.count()) for _ in range(2)], 2)
@@ -53,7 +58,6 @@ def test_long_work_shows_a_bar_only_in_a_terminal(monkeypatch, terminal):
 
     monkeypatch.setattr("sys.stderr", screen)
     monkeypatch.setattr("tqdm.tqdm", Bar)
-    monkeypatch.delitem(jobs.sys.modules, "ipykernel", raising=False)
     monkeypatch.setattr(jobs, "SECONDS_BEFORE_A_BAR", -1)
     jobs.finish(count(0))
     assert [(bar.n, bar.closed) for bar in bars] == [(1, True)] * terminal

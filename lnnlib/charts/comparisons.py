@@ -49,7 +49,10 @@ def reached(result: Comparison) -> Chart:
         colour = depth_colour(depth)
         marks += [spans(depth, low, high, "", colour), dots(depth, value, "", colour)]
     alt = "The share of starts that reached the optimum at each depth, with 95% intervals."
-    x, y = counting_axis("depth (layers)", result.depths), share_axis("starts that reached it")
+    x, y = (
+        counting_axis("depth (layers)", result.depths),
+        share_axis("starts that reached the optimum"),
+    )
     return Chart(x, y, marks, alt, failed(result.status == "diverged"))
 
 

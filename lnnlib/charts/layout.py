@@ -23,7 +23,7 @@ def lay_out(chart: Chart) -> dict[str, Any]:
     left = max(36, 12 + 7.5 * max(map(len, y["names"]), default=0))
     return {
         "size": [WIDTH, HEIGHT],
-        "margins": {"left": left, "right": 18, "top": 26, "bottom": 42},
+        "margins": {"left": left, "right": 22, "top": 26, "bottom": 42},
         "font": FONT,
         "x": x,
         "y": y,
@@ -69,8 +69,11 @@ def _round_numbers(low: float, high: float) -> dict[float, str]:
 
 def _powers(low: float, high: float) -> dict[float, str]:
     first, last = math.ceil(math.log10(low) - 1e-9), math.floor(math.log10(high) + 1e-9)
-    if last <= first:
+    if high < 8 * low:
         return {tick: name for tick, name in _round_numbers(low, high).items() if tick > 0}
+    if last - first < 2:
+        ticks = (digit * 10.0**p for p in range(first - 1, last + 1) for digit in (1, 2, 5))
+        return {tick: f"{tick:,g}" for tick in ticks if low <= tick <= high}
     stride = 1 + (last - first) // 8
     powers = [power for power in range(first, last + 1) if power % stride == 0]
     return {

@@ -5,7 +5,7 @@ from html import escape
 from typing import Any
 
 from lnnlib.analysis.wording import Rows
-from lnnlib.charts import Chart
+from lnnlib.charts import Chart, Mark
 from lnnlib.explorers.controls import Checks, Control, Menu, Slider, Upload
 from lnnlib.explorers.explorer import View
 
@@ -32,19 +32,23 @@ def tag(element: str, /, *children: str, **attributes: Any) -> Markup:
 
 
 def legend(charts: Sequence[Chart]) -> Markup:
-    marks = {mark.label: mark for chart in reversed(charts) for mark in chart.marks}
-    labels = dict.fromkeys(mark.label for chart in charts for mark in chart.marks if mark.label)
-    entries = []
-    for label in labels:
-        mark = marks[label]
-        shape = "╍" if mark.dashed else SWATCHES[mark.kind]
-        style = f"color:{mark.colour};opacity:{max(mark.opacity, 0.5)}"
-        swatch = tag("span", shape, class_="lnn-swatch", style=style, aria_hidden="true")
-        entries += [
-            tag("span", swatch, f" {label}", style="white-space:nowrap;margin-right:1em"),
-            " ",
-        ]
-    return join(entries)
+    """Each label once. A chart's entries wrap as a group."""
+    groups, seen = [], {""}
+    for chart in charts:
+        entries = []
+        for mark in chart.marks:
+            if mark.label not in seen:
+                seen.add(mark.label)
+                entries += [_entry(mark), Markup(" ")]
+        groups.append(tag("span", *entries, style="display:inline-block"))
+    return join(groups)
+
+
+def _entry(mark: Mark) -> Markup:
+    shape = "╍" if mark.dashed else SWATCHES[mark.kind]
+    style = f"color:{mark.colour};opacity:{max(mark.opacity, 0.5)}"
+    swatch = tag("span", shape, class_="lnn-swatch", style=style, aria_hidden="true")
+    return tag("span", swatch, f" {mark.label}", style="white-space:nowrap;margin:0 0.3em")
 
 
 def table(rows: Rows, caption: str = "") -> Markup:
@@ -59,7 +63,8 @@ def table(rows: Rows, caption: str = "") -> Markup:
 
 
 def _row(first: str, *rest: str) -> Markup:
-    return tag("tr", tag("th", first, scope="row"), *(tag("td", text) for text in rest))
+    cells = (tag("td", text.replace("–", "–\u2060")) for text in rest)  # a range does not wrap
+    return tag("tr", tag("th", first, scope="row"), *cells)
 
 
 def details(view: View) -> Markup:

@@ -13,7 +13,7 @@ from lnnlib.analysis.wording import Rows, as_text, cell, model_name
 from lnnlib.checks import Array
 from lnnlib.data.generator import Generator, noise_level
 from lnnlib.data.published import PAPER_DEPTHS, PAPER_NOISE
-from lnnlib.jobs import Job, cores, finish, part, together
+from lnnlib.jobs import Job, cores, finish, one_blas_thread, part, together
 from lnnlib.models.layers import check_depth, count_parameters, layer_sizes
 from lnnlib.models.starts import STARTS, draw_starts
 from lnnlib.training.engines import descend
@@ -187,7 +187,8 @@ def conduct(plan: Design, record: Any = None, threads: int | None = None) -> Job
     threads = cores() if threads is None else checks.whole("threads", threads)
     threads = 1 if plan.recipe.engine == "torch" else threads  # torch has threads of its own
     pieces = [_piece(plan, trials, marks, values) for trials in _divide(plan, threads)]
-    yield from together(pieces, threads)
+    with one_blas_thread():
+        yield from together(pieces, threads)
     errors = values.reshape(*values.shape[:-1], *shape[1:]).transpose(1, 0, 4, 3, 2)
     return Experiment(plan, History(marks, *errors))
 

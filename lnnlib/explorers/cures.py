@@ -21,7 +21,7 @@ DEPTHS = (1, 2, 4, 6, 8, 10)
     "cures",
     "Try a cure",
     depth=depth_slider(10, 2),
-    width=Slider("Width", range(1, 5), 2),
+    width=Slider("Width", range(1, 5), 1),
     init=Menu("Start", STARTS),
     optimizer=Menu("Optimiser", OPTIMIZERS),
     lr=Slider("Step size α", one_two_five(1e-4, 1), 1e-3),

@@ -28,7 +28,7 @@ from lnnlib.training.run import train
 LANDSCAPE_STEPS = 400
 
 
-@explorer("collapse", "Layers collapse to a line", depth=depth_slider(4), seed=SEED)
+@explorer("collapse", "Layers collapse to a line", depth=depth_slider(6), seed=SEED)
 def collapsing(depth: int, seed: int) -> View:
     layers, across = start("default", depth, seed=seed), np.linspace(-3, 3, 13)
     partial = [collapse(layers[:count]) for count in range(1, depth + 1)]

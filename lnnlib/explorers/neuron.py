@@ -17,7 +17,7 @@ from lnnlib.models.regression import least_squares
 from lnnlib.training.run import train
 
 CARS, EPOCHS = 392, 100
-LABELS = "weight (standardised)", "miles per gallon"
+LABELS = "pounds (standardised)", "miles per gallon"
 
 
 @cache

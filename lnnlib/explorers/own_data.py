@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 DEPTHS, STARTS = (1, 2, 4, 6, 8, 10), 16
 MAX_BYTES, MAX_FEATURES_IN_PAGE = 250_000_000, 50
-FIRST, ALL, AUTOMATIC = "the first column of numbers", "all the other columns", "automatic"
+FIRST, ALL, AUTOMATIC = "the first column", "all the other columns", "automatic"
 DECIMALS = {AUTOMATIC: None, "point (1.5)": ".", "comma (1,5)": ","}
 
 
@@ -35,7 +35,7 @@ def _read(file: bytes | None, decimal: str, sheet: str) -> "Table":
 @explorer(
     "your-data",
     "Bring a file",
-    file=Upload("Your table (CSV, TSV, text or .xlsx)", MAX_BYTES),
+    file=Upload("Your table", MAX_BYTES),
     y=Menu("Predict", (FIRST,), private=True),
     x=Menu("From", (ALL,), private=True),
     decimal=Menu("Decimal mark", tuple(DECIMALS)),

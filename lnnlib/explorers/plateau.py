@@ -20,6 +20,7 @@ from lnnlib.explorers.explorer import View, explorer
 from lnnlib.jobs import Job
 from lnnlib.training.run import Run, train
 
+VISIBLE_NOISE = 0.3
 PAPER_STEPS, LAST = 10_000, 10**6
 TIMES = by_ratio(LAST, per_decade=12).tolist()
 TIME = Slider("Step", TIMES, PAPER_STEPS, plays=True, mark=PAPER_STEPS)
@@ -28,7 +29,7 @@ STOP = upright(PAPER_STEPS, "the paper stops")
 
 @lru_cache(maxsize=32)  # moving through time then needs no training
 def _run(depth: int, seed: int) -> tuple[Dataset, Run]:
-    data = synthetic(seed=seed)
+    data = synthetic(VISIBLE_NOISE, seed)
     options: Any = {"seed": seed, "record": TIMES, "record_layers": True, "progress": False}
     return data, train(data.x_train, data.y_train, depth, steps=LAST, **options)
 
@@ -119,7 +120,7 @@ def shares(depths: list[int], steps: int, trials: int, seed: int) -> Job[View]:
 @explorer(
     "theory",
     "Saxe's solution against a simulation",
-    start=Slider("Starting slope m₀", one_two_five(1e-6, 0.5), 1e-3),
+    start=Slider("Starting slope m(0)", one_two_five(1e-6, 0.5), 1e-3),
     ratio=Slider("w₁/w₂ (theory needs 1)", one_two_five(1, 1_000), 1, mark=1),
     bias=Slider("Starting b₁ (theory needs 0)", evenly(0, 1, 0.05), 0.0),
     lr=Slider("Step size α (theory needs it small)", one_two_five(1e-3, 1), 1e-3),

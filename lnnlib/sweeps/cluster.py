@@ -8,9 +8,9 @@ from itertools import islice
 from typing import Any
 
 from lnnlib.experiments.experiment import Design, Experiment, conduct
-from lnnlib.jobs import Job, finish
+from lnnlib.jobs import Job, finish, one_blas_thread
 from lnnlib.sweeps.chunks import Chunk
-from lnnlib.sweeps.local import Keep, one_blas_thread
+from lnnlib.sweeps.local import Keep
 
 try:
     from distributed import Client, KilledWorker

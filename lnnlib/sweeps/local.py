@@ -6,20 +6,13 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from typing import TypeAlias
 
-from threadpoolctl import threadpool_limits
-
 from lnnlib.experiments.experiment import Experiment, conduct
-from lnnlib.jobs import Job, in_turn, together
+from lnnlib.jobs import Job, in_turn, one_blas_thread, together
 from lnnlib.sweeps.chunks import Chunk
 
 Keep: TypeAlias = Callable[[Chunk, Experiment], None]
 
 CHUNKS_PER_THREAD = 64  # queued at once, because watching a longer queue takes time
-
-
-def one_blas_thread() -> threadpool_limits:
-    """NumPy's large matrix products round differently on different numbers of threads."""
-    return threadpool_limits(1, "blas")
 
 
 def on_threads(chunks: Sequence[Chunk], keep: Keep, threads: int) -> Job[None]:

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from threadpoolctl import threadpool_limits
 
 import lnnlib
 
@@ -27,6 +28,14 @@ def test_a_run_depends_on_nothing_around_it(options, trial, threads):
     alone = lnnlib.run_experiment(3, 0.5, 1, 60, first_trial=trial, record=[], **options)
     for name in "train_mse", "test_mse", "deviation":
         assert getattr(alone, name).item() == getattr(together, name)[1, 1, trial]
+
+
+def test_many_features_give_the_same_bits_on_any_number_of_blas_threads():
+    def run(threads):
+        with threadpool_limits(threads):
+            return lnnlib.run_experiment(2, 0.3, 2, 5, features=150).deviation
+
+    assert np.array_equal(run(1), run(2))
 
 
 def test_each_run_is_train_on_synthetic():

@@ -1,0 +1,91 @@
+"""Every page at every width, in both themes."""
+
+import io
+
+import matplotlib.image
+import pytest
+
+from tools import ROOT
+from tools.built import pages
+
+AXE = ROOT / "node_modules/axe-core/axe.min.js"
+# Whatever sticks out of the article, or has to be scrolled sideways. Code may scroll.
+TOO_WIDE = """() => {
+  const edge = document.querySelector(".bd-article").getBoundingClientRect().right + 1;
+  const parts = document.querySelectorAll(".bd-article :is(table, img, svg, figure, mjx-math)");
+  const wide = [...parts].filter((part) => part.getBoundingClientRect().right > edge);
+  const names = wide.map((part) => part.parentNode.textContent.slice(0, 80) || part.outerHTML);
+  return document.documentElement.scrollWidth > innerWidth ? ["the page", ...names] : names;
+}"""
+VIOLATIONS = """async () => (await axe.run({resultTypes: ["violations"]})).violations
+  .filter(({impact}) => ["serious", "critical"].includes(impact))
+  .map(({id, nodes}) => `${id} (${nodes.length}): ${nodes[0].html.slice(0, 150)} ${nodes[0].failureSummary}`)"""
+
+
+def each_page(browser, site, built, width, theme):
+    """The pages as they look before Python has loaded, with everything unfolded."""
+    size = {"width": width, "height": 900}
+    with browser.new_context(viewport=size, color_scheme=theme, reduced_motion="reduce") as context:
+        context.route("**/runtime.json", lambda route: route.abort())
+        page = context.new_page()
+        for path in pages(built):
+            page.goto(site + path)
+            page.evaluate(
+                "document.querySelectorAll('article details').forEach(d => d.open = true)"
+            )
+            page.evaluate("window.MathJax?.startup.promise")
+            yield path, page
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+@pytest.mark.parametrize("width", [360, 768, 1440])
+def test_nothing_is_clipped_or_scrolls_sideways(browser, site, built, width, theme):
+    found = {
+        path: page.evaluate(TOO_WIDE)
+        for path, page in each_page(browser, site, built, width, theme)
+    }
+    assert {path: parts for path, parts in found.items() if parts} == {}
+
+
+@pytest.mark.parametrize(("width", "theme"), [(1440, "light"), (360, "dark")])
+def test_axe_finds_nothing_serious(browser, site, built, width, theme):
+    found = {}
+    for path, page in each_page(browser, site, built, width, theme):
+        page.add_script_tag(path=AXE)
+        found[path] = page.evaluate(VIOLATIONS)
+    assert {path: violations for path, violations in found.items() if violations} == {}
+
+
+def test_axe_finds_nothing_serious_in_a_live_explorer(browser, site):
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.goto(f"{site}book/7-your-data.html#explorer-your-data")
+        page.locator("[data-state=live]").wait_for(timeout=120_000)
+        page.add_script_tag(path=AXE)
+        assert page.evaluate(VIOLATIONS) == []
+
+
+def test_both_checks_can_fail(browser, site):
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.goto(f"{site}book/notation.html")
+        page.add_script_tag(path=AXE)
+        fault = "<img style='min-width: 3000px; height: 9px'>"
+        page.locator("article").evaluate(
+            "(e, html) => e.insertAdjacentHTML('beforeend', html)", fault
+        )
+        assert page.evaluate(TOO_WIDE)
+        assert page.evaluate(VIOLATIONS)[0].startswith("image-alt")
+
+
+def test_no_figure_is_a_white_slab_on_a_dark_page(browser, site, built):
+    for path, page in each_page(browser, site, built, 768, "dark"):
+        for figure in page.locator(".lnn-charts").all():
+            pixels = matplotlib.image.imread(io.BytesIO(figure.screenshot()))[..., :3]
+            assert pixels.mean() < 0.3 < 0.7 < pixels.max(), path
+
+
+def test_every_figure_says_what_is_drawn(built):
+    images = [image for page in pages(built).values() for image in page.select("article img")]
+    assert len(images) > 40
+    assert [image["alt"] for image in images if len(image["alt"].split()) < 6] == []
