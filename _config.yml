@@ -19,6 +19,7 @@ html:
   favicon: book/_static/favicon.svg
 
 execute:
+  run_in_temp: true  # An empty folder, as a downloaded chapter will have.
   stderr_output: warn
   timeout: 300
 

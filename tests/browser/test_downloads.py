@@ -27,14 +27,23 @@ def imports(source):
             yield from (name.partition(".")[0] for name in names)
 
 
-@pytest.mark.parametrize("chapter", chapters(), ids=lambda chapter: chapter.stem)
-def test_a_downloaded_chapter_runs_in_an_empty_folder(built, chapter, tmp_path):
-    link = parse(built / f"book/{chapter.stem}.html").select_one(".dropdown-download-buttons a")
+def download(built, name):
+    """The notebook that the page's menu offers, less its install line."""
+    link = parse(built / f"book/{name}.html").select_one(".dropdown-download-buttons a")
     notebook = nbformat.read(built / "book" / link["href"], as_version=4)
     nbformat.validate(notebook)
-
     assert "%pip install" in notebook.cells.pop(0).source
+    return notebook
+
+
+@pytest.mark.parametrize("chapter", chapters(), ids=lambda chapter: chapter.stem)
+def test_a_download_has_the_chapters_code_and_needs_nothing_more(built, chapter):
+    notebook = download(built, chapter.stem)
     assert code(notebook) == code(read(chapter))
     assert set(imports("\n".join(code(notebook)))) <= INSTALLED | sys.stdlib_module_names
     assert [cell.source for cell in notebook.cells if MYST.search(cell.source)] == []
-    execute(notebook, tmp_path)
+
+
+def test_a_download_runs_in_an_empty_folder(built, tmp_path):
+    """One is enough, since the build runs the same code of each in an empty folder."""
+    execute(download(built, "1-neuron"), tmp_path)
