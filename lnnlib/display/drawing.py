@@ -17,7 +17,7 @@ from lnnlib.charts.layout import FONT, lay_out
 
 STYLE: Any = {
     "font.size": FONT,
-    "font.family": "sans-serif",
+    "font.family": ["sans-serif", "DejaVu Sans"],  # the second has the superscripts
     "font.sans-serif": ["Helvetica", "Arial", "Liberation Sans", "DejaVu Sans"],
     "text.color": INK,
     "text.parse_math": False,  # a column called "$ per $" stays text

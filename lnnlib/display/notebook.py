@@ -90,7 +90,7 @@ def _for_the_page(explorer: Explorer, view: View) -> Markup:
         tag("div", markup.details(view), class_="lnn-details"),
         tag(
             "p",
-            "The controls need JavaScript, and a web address (try make serve).",
+            "Not live yet: run this cell, or view the page from a server (make serve).",
             class_="lnn-status",
         ),
         class_="lnn-explorer tex2jax_ignore mathjax_ignore",

@@ -107,7 +107,7 @@ def _labelled(control: Control, widget: Any) -> Any:
 
 def _value(widget: Any) -> Any:
     if isinstance(widget, widgets.FileUpload):
-        return bytes(widget.value[0].content) if widget.value else None
+        return bytes(widget.value[0]["content"]) if widget.value else None
     return widget.value
 
 

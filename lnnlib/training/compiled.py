@@ -55,7 +55,7 @@ def _compile(narrow: bool, optimizer: int, lanes: int) -> Callable[..., int]:
                 step(p, state, delta, h, moments, sizes, optimizer, lr)
             if stop < marks[record]:
                 break
-            measure(readings, p, delta, best, train, test, sizes)
+            measure(readings, p, delta, h, best, train, test, sizes)
             for row in range(len(history)):
                 for lane in range(runs):
                     history[row, record, first + lane] = block[row, lane]

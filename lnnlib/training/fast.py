@@ -14,9 +14,9 @@ from lnnlib.training.recipe import Recipe
 from lnnlib.training.step import OPTIMIZERS
 
 LANES = 16  # enough independent runs to keep the vector units busy
-FEW_LANES = 4  # for large networks, so that a block stays in the processor's cache
+FEW_LANES = 8  # for large networks, so that a block stays in the processor's cache
 LARGE_NETWORK = 2**13
-WORK_PER_SLICE = 2**24 if IN_BROWSER else 2**26  # some hundredths of a second
+WORK_PER_SLICE = 2**25  # some hundredths of a second
 
 
 def descend(starts: Array, problem: Problem, sizes: Sizes, recipe: Recipe, log: Log) -> Job[Array]:
@@ -30,7 +30,7 @@ def descend(starts: Array, problem: Problem, sizes: Sizes, recipe: Recipe, log: 
         np.array(sizes, np.int64),
     )
     known = problem.moments, problem.best, problem.train, problem.test
-    stride = max(1, WORK_PER_SLICE // (at.end * max(lanes, FEW_LANES * (not IN_BROWSER))))
+    stride = max(1, WORK_PER_SLICE // (at.end * lanes))
     ends = np.empty_like(starts)
     for first in range(0, len(starts), lanes):
         runs = min(lanes, len(starts) - first)

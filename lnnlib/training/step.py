@@ -35,7 +35,7 @@ def step(
     moments: Numbers,
     sizes: Sequence[int],
     optimizer: int,
-    lr: float,
+    lr: Any,
 ) -> None:
     """Move every parameter once, exactly as a pass over all the rows would."""
     d = sizes[0]
@@ -43,8 +43,9 @@ def step(
     # The data enter only here: h is the loss's gradient in the slope, and `pull` in the intercept.
     # Multiplying these few numbers by lr saves multiplying every gradient by it.
     scale = 2.0 if optimizer == ADAM else 2.0 * lr
+    error_covariances(h, delta, moments, d)
     for j in range(d):
-        h[j] = (error_covariance(delta, moments, d, j) + moments[MEAN_X + j] * error) * scale
+        h[j] = (h[j] + moments[MEAN_X + j] * error) * scale
     pull = error * scale
     if optimizer == ADAM:
         advance_adam(state, lr)
@@ -56,11 +57,11 @@ def step(
         for i in range(n_out):
             bias, effect = at + n_out * n_in + i, delta[unit + n_in + i]
             total = p[bias] * pull
+            p[bias] = p[bias] - change(effect * pull, state, bias, optimizer)
             for j in range(n_in):
                 weight, value = at + i * n_in + j, h[unit + j]
                 total = total + p[weight] * value
                 p[weight] = p[weight] - change(effect * value, state, weight, optimizer)
-            p[bias] = p[bias] - change(effect * pull, state, bias, optimizer)
             h[unit + n_in + i] = total
         at += n_out * (n_in + 1)
         unit += n_in
@@ -93,13 +94,15 @@ def mean_error(slope: Numbers, intercept: Any, moments: Numbers, d: int) -> Any:
     return total
 
 
-def error_covariance(slope: Numbers, moments: Numbers, d: int, j: int) -> Any:
-    """The covariance of feature j with ŷ - y."""
-    row = MEAN_X + (2 + j) * d
-    total = moments[row] * slope[0] - moments[MEAN_X + d + j]
-    for k in range(1, d):
-        total = total + moments[row + k] * slope[k]
-    return total
+def error_covariances(out: Numbers, slope: Numbers, moments: Numbers, d: int) -> None:
+    """Fill `out` with each feature's covariance with ŷ - y: cov(x, x) · slope - cov(x, y)."""
+    for j in range(d):
+        row, own = MEAN_X + (2 + j) * d, slope[j]
+        total = moments[row + j] * own - moments[MEAN_X + d + j]
+        for k in range(j):  # the matrix is symmetric, so each entry is read once and used twice
+            total = total + moments[row + k] * slope[k]
+            out[k] = out[k] + moments[row + k] * own
+        out[j] = total
 
 
 def change(gradient: Any, state: Numbers, index: int, optimizer: int) -> Any:
@@ -127,6 +130,7 @@ def measure(
     readings: Numbers,
     p: Numbers,
     delta: Numbers,
+    h: Numbers,
     best: Numbers,
     train: Numbers,
     test: Numbers,
@@ -145,16 +149,16 @@ def measure(
         readings[SLOPE + j] = delta[j]
         delta[j] = delta[j] - best[j]
         deviation = deviation + abs(delta[j])
-    readings[TRAIN_MSE] = mse(delta, offset, train, d)
-    readings[TEST_MSE] = mse(delta, offset, test, d)
+    readings[TRAIN_MSE] = mse(delta, offset, train, d, h)
+    readings[TEST_MSE] = mse(delta, offset, test, d, h)
     readings[DEVIATION] = deviation
 
 
-def mse(slope: Numbers, intercept: Any, moments: Numbers, d: int) -> Any:
+def mse(slope: Numbers, intercept: Any, moments: Numbers, d: int, scratch: Numbers) -> Any:
     """The mean of (ŷ - y)²: the variance of ŷ - y, plus the square of its mean."""
+    error_covariances(scratch, slope, moments, d)
     variance = moments[VAR_Y]
     for j in range(d):
-        covariance = error_covariance(slope, moments, d, j)
-        variance = variance + slope[j] * (covariance - moments[MEAN_X + d + j])
+        variance = variance + slope[j] * (scratch[j] - moments[MEAN_X + d + j])
     error = mean_error(slope, intercept, moments, d)
     return abs(variance) + error * error  # rounding can leave a zero variance below zero

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache, partialmethod
+from itertools import pairwise
 from typing import Any
 
 from lnnlib.models.layers import Sizes
@@ -59,27 +60,25 @@ def javascript(sizes: Sizes, optimizer: int) -> str:
     at = layout(sizes, optimizer)
     kept = range(at.delta)  # what outlasts a step: readings, parameters and the optimiser's state
 
-    def trace(work: Callable[..., None]) -> str:
+    def trace(measuring: bool) -> str:
         lines: list[str] = []
         memory = [Symbol(f"v{index}", lines) for index in range(at.end)]
-        parts = [memory[begin:end] for begin, end in zip(at, at[1:], strict=False)]
-        work(Symbol("lr", lines), *parts)
+        parts = [memory[begin:end] for begin, end in pairwise(at)]
+        readings, p, state, delta, h, moments, best, train, test = parts
+        if measuring:
+            measure(readings, p, delta, h, best, train, test, sizes)
+        else:
+            step(p, state, delta, h, moments, sizes, optimizer, Symbol("lr", lines))
         after = [symbol for part in parts for symbol in part]
         lines += [f"v{i} = {after[i]};" for i in kept if after[i] is not memory[i]]
         return " ".join(lines)
-
-    def take_step(lr: Any, _: Any, p: Any, state: Any, delta: Any, h: Any, *known: Any) -> None:
-        step(p, state, delta, h, known[0], sizes, optimizer, lr)
-
-    def take_readings(_: Any, readings: Any, p: Any, _state: Any, delta: Any, *rest: Any) -> None:
-        measure(readings, p, delta, *rest[-3:], sizes)  # type: ignore[call-arg]
 
     return LOOP.format(
         end=at.end,
         load=" ".join(f"let v{i} = block[{i} * lanes + lane];" for i in range(at.end)),
         store=" ".join(f"block[{i} * lanes + lane] = v{i};" for i in kept),
-        step=trace(take_step),
-        measure=trace(take_readings),
+        step=trace(measuring=False),
+        measure=trace(measuring=True),
     )
 
 

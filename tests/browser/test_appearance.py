@@ -19,7 +19,7 @@ TOO_WIDE = """() => {
 }"""
 VIOLATIONS = """async () => (await axe.run({resultTypes: ["violations"]})).violations
   .filter(({impact}) => ["serious", "critical"].includes(impact))
-  .map(({id, nodes}) => `${id} (${nodes.length}): ${nodes[0].html.slice(0, 150)} ${nodes[0].failureSummary}`)"""
+  .map(({id, nodes}) => `${id} (${nodes.length}): ${nodes[0].html.slice(0, 200)}`)"""
 
 
 def each_page(browser, site, built, width, theme):

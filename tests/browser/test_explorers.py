@@ -30,7 +30,7 @@ PAGES = {
 
 @pytest.fixture
 def visit(browser, site):
-    """Open a page. On leaving it, there must have been no error and no request that gives data away."""
+    """Open a page. It must log no error, and only fetch, and only from the site."""
 
     @contextmanager
     def visiting(name, query="", **options):
@@ -127,7 +127,8 @@ def test_a_link_restores_its_state_even_for_a_chaotic_run(visit):
 
 def test_bad_values_in_a_link_fall_back_to_the_defaults(visit):
     markup = quote("<img src=x onerror=alert(1)>")
-    query = f"?rerun.trials=5&rerun.depths=2,99&rerun.noise=0.3&rerun.seed={markup}&rerun.lr=&rerun.steps=-1"
+    query = f"?rerun.trials=5&rerun.depths=2,99&rerun.noise=0.3&rerun.seed={markup}"
+    query += "&rerun.lr=&rerun.steps=-1"
     with visit("3-experiment", query) as page:
         assert_shows(reach(page, "rerun"), "rerun", trials=5, noise=[0.3])
         assert page.locator("img[src=x]").count() == 0

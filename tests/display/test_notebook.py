@@ -1,10 +1,14 @@
 import base64
+import io
 import re
 import threading
+import warnings
 from datetime import datetime
 
 import lnnlib
 from lnnlib.charts import Axis, Chart, line
+from lnnlib.charts.layout import lay_out
+from lnnlib.display.drawing import draw, styled
 from lnnlib.display.widgets import Panel
 from lnnlib.explorers import EXPLORERS
 from lnnlib.explorers.controls import Slider
@@ -22,6 +26,13 @@ def test_labels_stay_text():
     svg = base64.b64decode(re.search(r'base64,([^"]+)', html)[1]).decode()
     assert "<b>" not in html
     assert r">$\frac$ &lt;b&gt;</text>" in svg
+
+
+def test_the_fonts_hold_every_exponent():
+    with styled(), warnings.catch_warnings(action="error"):
+        chart = Chart(Axis("β", (1e-9, 1e-4), log=True), Axis("w₁"), [], "")
+        draw(lay_out(chart)).savefig(picture := io.BytesIO())
+    assert picture.getvalue().startswith(b"\x89PNG")
 
 
 def test_a_control_redraws_and_reset_restores():
