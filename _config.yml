@@ -63,6 +63,7 @@ sphinx:
     bibtex_default_style: plain
     bibtex_reference_style: author_year
 
+    default_role: literal
     autodoc_member_order: bysource
     autodoc_typehints: none
     napoleon_numpy_docstring: false

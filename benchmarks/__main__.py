@@ -15,6 +15,7 @@ NAMES = (
     "scaling",
     "sweep",
     "compare",
+    "book",
     "browser",
 )
 

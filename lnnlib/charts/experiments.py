@@ -54,10 +54,12 @@ def share_by_steps(result: Experiment, first_step: int = 100) -> Chart:
     return Chart(steps_axis(steps[-1], first_step), share_axis(), marks, alt, note)
 
 
-def with_interval(x: Any, estimate: Estimate, label: str, colour: str) -> list[Mark]:
+def with_interval(
+    x: Any, estimate: Estimate, label: str, colour: str, size: float = 2
+) -> list[Mark]:
     return [
         band(x, *estimate[1:], "", colour, opacity=0.15),
-        line(x, estimate.value, label, colour),
+        line(x, estimate.value, label, colour, size=size),
     ]
 
 

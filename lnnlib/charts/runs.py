@@ -9,7 +9,7 @@ from lnnlib.charts.chart import Axis, Chart, Mark, dots, line
 from lnnlib.charts.colours import GREY
 from lnnlib.checks import Array
 
-MOST_DOTS = 400
+FEW_DOTS, MOST_DOTS = 60, 400
 
 
 def padded(values: Any, share: float = 0.08) -> tuple[float, float]:
@@ -29,7 +29,8 @@ def fit_chart(
 ) -> Chart:
     """The data as grey dots under `marks`. The data alone set the axes, so they hold still."""
     stride = -(-len(y) // MOST_DOTS)
-    cloud = dots(x[::stride], y[::stride], "data", GREY, size=2, opacity=0.45)
+    style = {"size": 2, "opacity": 0.45} if len(y) > FEW_DOTS else {}
+    cloud = dots(x[::stride], y[::stride], "data", GREY, **style)
     return Chart(Axis(labels[0], padded(x)), Axis(labels[1], padded(y)), [cloud, *marks], alt, note)
 
 

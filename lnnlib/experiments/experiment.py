@@ -60,10 +60,12 @@ class Experiment:
 
     @property
     def train_mse(self) -> Array:
+        """The training error at the last step."""
         return self.history.train_mse[..., -1]
 
     @property
     def test_mse(self) -> Array:
+        """The test error at the last step."""
         return self.history.test_mse[..., -1]
 
     @property
@@ -78,6 +80,7 @@ class Experiment:
 
     @property
     def diverged(self) -> Any:
+        """Whether the run blew up."""
         return np.isinf(self.train_mse)
 
     @property

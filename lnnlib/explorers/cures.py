@@ -29,9 +29,9 @@ DEPTHS = (1, 2, 4, 6, 8, 10)
 )
 def cures(depth: int, width: int, init: str, optimizer: str, lr: float, seed: int) -> Job[View]:
     plans = {
-        ("linear regression", depth_colour(1)): design(1, NOISE, TRIALS, seed=seed),
-        ("the paper's network", depth_colour(depth)): design(depth, NOISE, TRIALS, seed=seed),
-        ("yours", GREEN): design(
+        ("linear regression", depth_colour(1), 2): design(1, NOISE, TRIALS, seed=seed),
+        ("the paper's network", depth_colour(depth), 5): design(depth, NOISE, TRIALS, seed=seed),
+        ("yours", GREEN, 2): design(
             depth, NOISE, TRIALS, STEPS, lr, seed, width=width, init=init, optimizer=optimizer
         ),
     }

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from lnnlib import checks
 from lnnlib.checks import Array
-from lnnlib.models.layers import Layers
+from lnnlib.models.layers import Layers, Sizes, unflatten
+from lnnlib.training.step import SLOPE
 
 Steps = NDArray[np.int64]
 
@@ -44,6 +45,14 @@ class RunHistory(History):
     slope: Array
     intercept: Array
     layers: Layers
+
+    @classmethod
+    def of(cls, log: "Log", sizes: Sizes, tested: bool) -> "RunHistory":
+        readings, parameters = np.split(log.values[..., 0], [SLOPE + sizes[0]])
+        train_mse, test_mse, deviation, intercept = readings[:SLOPE]
+        layers = unflatten(parameters.T, sizes) if len(parameters) else []
+        test_mse = test_mse if tested else np.empty(0)
+        return cls(log.steps, train_mse, test_mse, deviation, readings[SLOPE:].T, intercept, layers)
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,7 +16,7 @@ from lnnlib.training.history import Log, RunHistory, recorded_steps
 from lnnlib.training.moments import summarise
 from lnnlib.training.recipe import Recipe
 from lnnlib.training.status import explain, status_of
-from lnnlib.training.step import INTERCEPT, SLOPE
+from lnnlib.training.step import SLOPE
 from lnnlib.training.units import Units
 
 
@@ -97,26 +97,13 @@ def train(
     log = Log(marks, np.empty((readings, len(marks), 1)))
     (end,) = finish(descend(flat[None], problem, sizes, recipe, log), progress)
 
-    values = log.values[..., 0]
-    status = status_of(values[0, -1], problem).item()
-    train_mse, test_mse, deviation = values[:INTERCEPT]
-    slope, intercept = values[SLOPE : SLOPE + features].T, values[INTERCEPT]
-    layers = unflatten(end, sizes)
-    recorded = unflatten(values[SLOPE + features :].T, sizes) if record_layers else []
+    layers, history = unflatten(end, sizes), RunHistory.of(log, sizes, tested=test is not None)
+    status = status_of(history.train_mse[-1], problem).item()
     if units:
         with np.errstate(all="ignore"):  # a diverged run overflows
-            layers, recorded = units.original(layers), recorded and units.original(recorded)
-            train_mse, test_mse = values[:2] * units.y_spread**2
-            slope, intercept = units.original_lines(slope, intercept)
-            best_slope, best_intercept = units.original_lines(
-                problem.best[:, :-1], problem.best[:, -1]
-            )
-            distance = abs(slope - best_slope).sum(axis=1) + abs(intercept - best_intercept)
-            deviation = np.where(np.isinf(deviation), np.inf, distance)
-    test_mse = test_mse if test is not None else np.empty(0)
-    history = RunHistory(marks, train_mse, test_mse, deviation, slope, intercept, recorded)
-    message = explain(status, problem, sizes, recipe)
-    return Run(slope[-1].copy(), float(intercept[-1]), status, message, layers, history)
+            layers, history = units.original(layers), units.original_history(history, problem.best)
+    slope, intercept = history.slope[-1].copy(), float(history.intercept[-1])
+    return Run(slope, intercept, status, explain(status, problem, sizes, recipe), layers, history)
 
 
 def _dataset(x: Any, y: Any, test: Any) -> Dataset:

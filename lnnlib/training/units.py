@@ -7,6 +7,7 @@ import numpy as np
 from lnnlib.checks import Array
 from lnnlib.data.dataset import Dataset
 from lnnlib.models.layers import Layers
+from lnnlib.training.history import RunHistory
 from lnnlib.training.moments import varies
 
 
@@ -43,6 +44,16 @@ class Units:
         """Slopes [..., feature] and intercepts [...] in the original units."""
         ((weights, biases),) = self.original([(slope[..., None, :], intercept[..., None])])
         return weights[..., 0, :], biases[..., 0]
+
+    def original_history(self, history: RunHistory, best: Array) -> RunHistory:
+        """`best` is the least-squares slope and intercept, from which D is measured."""
+        slope, intercept = self.original_lines(history.slope, history.intercept)
+        best_slope, best_intercept = self.original_lines(best[:, :-1], best[:, -1])
+        distance = abs(slope - best_slope).sum(axis=1) + abs(intercept - best_intercept)
+        deviation = np.where(np.isinf(history.deviation), np.inf, distance)
+        train, test = (mse * self.y_spread**2 for mse in (history.train_mse, history.test_mse))
+        layers = history.layers and self.original(history.layers)
+        return RunHistory(history.steps, train, test, deviation, slope, intercept, layers)
 
     def standardised(self, layers: Layers) -> Layers:
         """The inverse of `original`."""

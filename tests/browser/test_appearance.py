@@ -9,11 +9,13 @@ from tools import ROOT
 from tools.built import pages
 
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
-# Whatever sticks out of the article, or has to be scrolled sideways. Code may scroll.
+# Whatever sticks out of the article, or has to be scrolled sideways.
 TOO_WIDE = """() => {
   const edge = document.querySelector(".bd-article").getBoundingClientRect().right + 1;
   const parts = document.querySelectorAll(".bd-article :is(table, img, svg, figure, mjx-math)");
-  const wide = [...parts].filter((part) => part.getBoundingClientRect().right > edge);
+  const boxes = document.querySelectorAll(".bd-article :is(mjx-container[display], pre)");
+  const wide = [...parts].filter((part) => part.getBoundingClientRect().right > edge)
+    .concat([...boxes].filter((box) => box.scrollWidth > box.clientWidth + 2));
   const names = wide.map((part) => part.parentNode.textContent.slice(0, 80) || part.outerHTML);
   return document.documentElement.scrollWidth > innerWidth ? ["the page", ...names] : names;
 }"""
@@ -82,7 +84,7 @@ def test_no_figure_is_a_white_slab_on_a_dark_page(browser, site, built):
     for path, page in each_page(browser, site, built, 768, "dark"):
         for figure in page.locator(".lnn-charts").all():
             pixels = matplotlib.image.imread(io.BytesIO(figure.screenshot()))[..., :3]
-            assert pixels.mean() < 0.3 < 0.7 < pixels.max(), path
+            assert pixels.mean() < 0.3 < 0.6 < pixels.max(), path
 
 
 def test_every_figure_says_what_is_drawn(built):

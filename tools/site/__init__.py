@@ -1,6 +1,7 @@
 """The Sphinx extension that turns Jupyter Book's pages into this site. One module a job."""
 
 from pathlib import Path
+from typing import Any
 
 from sphinx.application import Sphinx
 from sphinx.config import Config
@@ -16,8 +17,15 @@ def extend_theme(app: Sphinx, config: Config) -> None:
     config.html_additional_pages = {"index": "root.html"}
 
 
+def repair_roles(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
+    """docutils gives a bibliography's entries a deprecated role, which its list may not hold."""
+    if "body" in context:
+        context["body"] = context["body"].replace('role="doc-biblioentry"', 'role="listitem"')
+
+
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("config-inited", extend_theme)
+    app.connect("html-page-context", repair_roles)
     app.add_css_file("site.css")
     for part in PARTS:
         app.setup_extension(f"{__name__}.{part}")

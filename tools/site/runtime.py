@@ -24,7 +24,7 @@ FILES = {
         "es5/output/chtml/**/*.*",
         "es5/startup.js",
     ],
-    "pyodide": ["pyodide-lock.json", "pyodide.asm.*", "pyodide.mjs", "python_stdlib.zip"],
+    "pyodide": ["pyodide-lock.json", "pyodide.asm.*", "pyodide.mjs"],
 }
 # Half the size of the bundle, whose other half is mostly a context menu.
 MATHJAX_COMPONENTS = ["input/tex", "output/chtml", "a11y/assistive-mml"]
@@ -59,8 +59,11 @@ def write_runtime(app: Sphinx) -> None:
     static = app.outdir / "_static"
     folder = static / "wheels"
     folder.mkdir(parents=True, exist_ok=True)
+    numpy = wheels.numpy()
     if npm.available():
         copy_packages(static / "vendor")
+        stdlib, numpy = wheels.precompiled()
+        shutil.copyfile(stdlib, static / "vendor/pyodide" / stdlib.name)
     else:
         logging.getLogger(__name__).info("npm is not on PATH, so the site will use a CDN")
 
@@ -74,7 +77,7 @@ def write_runtime(app: Sphinx) -> None:
             address("d3", "dist/d3.min.js"),
             address("@observablehq/plot", "dist/plot.umd.min.js"),
         ],
-        "python": [shipped(wheels.numpy()), f"wheels/{wheels.build_library(folder).name}"],
+        "python": [shipped(numpy), f"wheels/{wheels.build_library(folder).name}"],
         "tables": [shipped(wheel) for wheel in wheels.table_readers()],
     }
     (static / "runtime.json").write_text(json.dumps(runtime, indent=2) + "\n", "utf-8")

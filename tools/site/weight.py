@@ -13,7 +13,9 @@ from tools.site import npm
 def subset_icon_fonts(static: Path) -> None:
     """Keep the icons that the style sheets still name."""
     sheets = "".join(sheet.read_text("utf-8") for sheet in static.rglob("*.css"))
-    icons = ",".join(re.findall(r"\\([0-9a-f]{2,4})\b", sheets))
+    escaped = re.findall(r"\\([0-9a-f]{2,4})\b", sheets)
+    literal = [f"{ord(icon):x}" for icon in re.findall("[\ue000-\uf8ff]", sheets)]
+    icons = ",".join(escaped + literal)
     for font in (static / "vendor/fontawesome/webfonts").glob("*.ttf"):
         subset.main([str(font), f"--output-file={font}", f"--unicodes={icons}"])
         font.with_suffix(".woff2").unlink(missing_ok=True)

@@ -2,8 +2,10 @@
 
 import subprocess
 import sys
+from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
+from tempfile import mkdtemp
 
 from hatchling.builders.wheel import WheelBuilder
 
@@ -16,6 +18,18 @@ PYTHON, PLATFORM, NUMPY = "3.14", "pyemscripten_2026_0_wasm32", "2.6.0"
 
 def numpy() -> Path:
     return _download("numpy", NUMPY, PLATFORM)
+
+
+def precompiled() -> tuple[Path, Path]:
+    """Pyodide's standard library and NumPy, with bytecode. Needs the npm packages."""
+    script = Path(__file__).with_name("precompile.mjs")
+    inputs = script.read_bytes() + (ROOT / "package.json").read_bytes() + NUMPY.encode()
+    folder = CACHE / sha256(inputs).hexdigest()[:12]
+    if not folder.exists():
+        wheel, draft = numpy(), Path(mkdtemp(dir=CACHE))
+        subprocess.run(["node", script, wheel, draft], check=True)
+        draft.rename(folder)
+    return folder / "python_stdlib.zip", folder / "numpy.zip"
 
 
 def table_readers() -> list[Path]:
