@@ -58,7 +58,9 @@ def save(chart: Chart, path: str | Path) -> None:
         (axes,) = figure.axes
         handles, labels = axes.get_legend_handles_labels()
         if entries := dict(zip(labels, handles, strict=True)):  # each label once
-            axes.legend(entries.values(), entries, loc="upper left", bbox_to_anchor=(1, 1.05), frameon=False)
+            axes.legend(
+                entries.values(), entries, loc="upper left", bbox_to_anchor=(1, 1.05), frameon=False
+            )
         figure.savefig(path, dpi=216, bbox_inches="tight", facecolor="white")
 
 

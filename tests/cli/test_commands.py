@@ -66,6 +66,12 @@ def test_compare_writes_names_as_text(houses, tmp_path):
     assert line.coefficient.tolist() == pytest.approx([5, 2])
 
 
+def test_a_name_cannot_command_the_terminal(tmp_path, capsys):
+    (tmp_path / "a.csv").write_text("a\x1b[31m,b\n1,2\n2,4\n3,7\n")
+    main(["compare", str(tmp_path / "a.csv"), "--y", "b"])
+    assert "Predicting b from: a\N{REPLACEMENT CHARACTER}[31m." in capsys.readouterr().out
+
+
 def test_compare_never_overwrites_its_input(houses, tmp_path):
     source = houses.rename(tmp_path / "runs.csv")
     before = source.read_bytes()

@@ -8,7 +8,7 @@ from datetime import datetime
 import lnnlib
 from lnnlib.charts import Axis, Chart, line
 from lnnlib.charts.layout import lay_out
-from lnnlib.display.drawing import draw, styled
+from lnnlib.display.drawing import draw, save, styled
 from lnnlib.display.widgets import Panel
 from lnnlib.explorers import EXPLORERS
 from lnnlib.explorers.controls import Slider
@@ -33,6 +33,14 @@ def test_the_fonts_hold_every_exponent():
         chart = Chart(Axis("β", (1e-9, 1e-4), log=True), Axis("w₁"), [], "")
         draw(lay_out(chart)).savefig(picture := io.BytesIO())
     assert picture.getvalue().startswith(b"\x89PNG")
+
+
+def test_a_saved_legend_names_each_label_once(tmp_path):
+    save(
+        Chart(Axis("x"), Axis("y"), [line([0, 1], k, "twin") for k in range(3)], ""),
+        tmp_path / "a.svg",
+    )
+    assert (tmp_path / "a.svg").read_text("utf-8").count(">twin<") == 1
 
 
 def test_a_control_redraws_and_reset_restores():

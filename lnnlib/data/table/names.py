@@ -1,5 +1,6 @@
 """Naming columns, and finding the column or sheet that a reader means."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
@@ -9,6 +10,8 @@ from .cells import shown
 
 def distinct_names(labels: Sequence[str]) -> list[str]:
     """A name for each column that cannot be taken for another's name or position."""
+    # A terminal would obey a control character instead of showing it.
+    labels = [re.sub(r"[\x00-\x1f\x7f-\x9f]", "\N{REPLACEMENT CHARACTER}", one) for one in labels]
     uses = Counter([*labels, *(str(place + 1) for place in range(len(labels)))])
     names = []
     for place, label in enumerate(labels, start=1):
