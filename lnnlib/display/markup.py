@@ -57,6 +57,7 @@ def table(rows: Rows, caption: str = "") -> Markup:
         "table",
         tag("thead", tag("tr", *(tag("th", text, scope="col") for text in header))),
         tag("tbody", *(_row(*row) for row in body)),
+        cellpadding=6,  # for widgets, which have no style sheet
     )
     label = caption or f"Table of {', '.join(header)}"
     return tag("div", element, class_="lnn-table", tabindex=0, role="group", aria_label=label)

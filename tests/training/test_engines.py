@@ -86,20 +86,18 @@ def test_slices_and_lanes_do_not_change_a_bit(monkeypatch):
 
 @pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
 @pytest.mark.parametrize("optimizer", range(3))
-@pytest.mark.parametrize("sizes", [layer_sizes(1, 5, 1), layer_sizes(2, 3, 3)])
+@pytest.mark.parametrize("sizes", [layer_sizes(1, 5, 1), layer_sizes(2, 3, 3), layer_sizes(9, 5, 4)])
 def test_the_traced_step_gives_the_compiled_steps_bits(sizes, optimizer):
     at = layout(sizes, optimizer)
     lanes, advance = fast._kernel(sizes, optimizer, at, runs=2)
     block, history = fast._aligned(at.end, lanes), np.zeros((at.state, 3, 2))
-    block[:] = np.random.default_rng(0).uniform(0, 0.3, block.shape)
+    block[:] = np.random.default_rng(0).uniform(0, 0.2, block.shape)
     block[at.state : at.delta], block[at.h - 1] = 0, 1
     block[at.best - sizes[0] ** 2 : at.best] = np.eye(sizes[0]).reshape(-1, 1)  # a true covariance
-    given = json.dumps(
-        [traced.ARGUMENTS, traced.javascript(sizes, optimizer), block.ravel().tolist()]
-    )
+    given = json.dumps([traced.javascript(sizes, optimizer), block.ravel().tolist()])
     script = f"""
-        const [names, body, block] = {given}, history = Array({history.size});
-        new Function(names, body)(block, [0, 7, 300], history, 0.01, 0, 300, 0, {at.state}, 0, 2);
+        const [body, block] = {given}, history = Array({history.size});
+        new Function(body)()(block, [0, 7, 300], history, 0.01, 0, 300, 0, {at.state}, 0, 2);
         console.log(JSON.stringify(history));"""
     marks = np.array([0, 7, 300])
     advance(block, np.array(at), np.array(sizes), 0.01, 0, 300, marks, 0, history, 0, 2)
