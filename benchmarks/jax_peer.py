@@ -12,7 +12,7 @@ from benchmarks.cases import Case, Form
 from benchmarks.jax_step import Algebra, adam_schedule, measure, step
 from benchmarks.timing import best_time
 from lnnlib.checks import Array
-from lnnlib.experiments.experiment import Design, design
+from lnnlib.experiments.design import Design, design
 from lnnlib.jobs import cores
 from lnnlib.models.layers import layer_sizes, unflatten
 from lnnlib.models.starts import draw_starts

@@ -10,7 +10,8 @@ from lnnlib.data.dataset import Dataset, split
 from lnnlib.data.generator import synthetic
 from lnnlib.data.published import auto_mpg, paper_table
 from lnnlib.experiments.comparison import Comparison, compare
-from lnnlib.experiments.experiment import Experiment, run_experiment
+from lnnlib.experiments.experiment import run_experiment
+from lnnlib.experiments.results import Experiment
 from lnnlib.models.layers import collapse
 from lnnlib.models.line import Line
 from lnnlib.models.node import node

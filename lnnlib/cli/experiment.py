@@ -7,7 +7,9 @@ from lnnlib.analysis.statistics import summarise
 from lnnlib.cli.options import add_list, whole, wholes
 from lnnlib.cli.output import write_results
 from lnnlib.data.published import PAPER_DEPTHS, PAPER_NOISE
-from lnnlib.experiments.experiment import Experiment, conduct, design
+from lnnlib.experiments.design import design
+from lnnlib.experiments.experiment import conduct
+from lnnlib.experiments.results import Experiment
 from lnnlib.jobs import finish
 from lnnlib.models.starts import STARTS
 from lnnlib.training.recipe import ENGINES

@@ -6,7 +6,8 @@ from lnnlib.analysis.wording import percent, waiting
 from lnnlib.charts import BLUE, GREEN, GREY, Chart, depth_colour, dots
 from lnnlib.charts.experiments import failed, with_interval
 from lnnlib.charts.runs import counting_axis, share_axis, steps_axis
-from lnnlib.experiments.experiment import conduct, design
+from lnnlib.experiments.design import design
+from lnnlib.experiments.experiment import conduct
 from lnnlib.explorers.controls import SEED, Menu, Slider, depth_slider, evenly, one_two_five
 from lnnlib.explorers.explorer import View, explorer
 from lnnlib.jobs import Job, in_turn

@@ -11,7 +11,8 @@ from lnnlib.charts.experiments import curves, error_by_depth
 from lnnlib.charts.runs import counting_axis, fit_chart, straight
 from lnnlib.data.generator import synthetic
 from lnnlib.data.published import PAPER_DEPTHS, PAPER_NOISE, paper_table
-from lnnlib.experiments.experiment import conduct, design
+from lnnlib.experiments.design import design
+from lnnlib.experiments.experiment import conduct
 from lnnlib.explorers.controls import SEED, Checks, Slider, depth_slider, evenly, one_two_five
 from lnnlib.explorers.explorer import View, explorer
 from lnnlib.jobs import Job

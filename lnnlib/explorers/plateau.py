@@ -14,7 +14,8 @@ from lnnlib.charts.experiments import share_by_steps
 from lnnlib.charts.runs import fit_chart, steps_axis, straight
 from lnnlib.data.dataset import Dataset
 from lnnlib.data.generator import synthetic
-from lnnlib.experiments.experiment import conduct, design
+from lnnlib.experiments.design import design
+from lnnlib.experiments.experiment import conduct
 from lnnlib.explorers.controls import SEED, Checks, Slider, depth_slider, evenly, one_two_five
 from lnnlib.explorers.explorer import View, explorer
 from lnnlib.jobs import Job
@@ -121,9 +122,9 @@ def shares(depths: list[int], steps: int, trials: int, seed: int) -> Job[View]:
     "theory",
     "Saxe's solution against a simulation",
     start=Slider("Starting slope m(0)", one_two_five(1e-6, 0.5), 1e-3),
-    ratio=Slider("w₁/w₂ (theory needs 1)", one_two_five(1, 1_000), 1, mark=1),
-    bias=Slider("Starting b₁ (theory needs 0)", evenly(0, 1, 0.05), 0.0),
-    lr=Slider("Step size α (theory needs it small)", one_two_five(1e-3, 1), 1e-3),
+    ratio=Slider("Starting w₁/w₂", one_two_five(1, 1_000), 1, mark=1),
+    bias=Slider("Starting b₁", evenly(0, 1, 0.05), 0.0),
+    lr=Slider("Step size α", one_two_five(1e-3, 1), 1e-3),
 )
 def theory(start: float, ratio: float, bias: float, lr: float) -> View:
     w1, w2, steps = np.sqrt(start * ratio), np.sqrt(start / ratio), round(6 / lr)

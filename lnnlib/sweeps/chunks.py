@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
 
-from lnnlib.experiments.experiment import Design, design
+from lnnlib.experiments.design import Design, design
 from lnnlib.models.layers import count_parameters, layer_sizes
 from lnnlib.sweeps.grid import Grid
 

@@ -7,7 +7,9 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
-from lnnlib.experiments.experiment import Design, Experiment, conduct
+from lnnlib.experiments.design import Design
+from lnnlib.experiments.experiment import conduct
+from lnnlib.experiments.results import Experiment
 from lnnlib.jobs import Job, finish, one_blas_thread
 from lnnlib.sweeps.chunks import Chunk
 from lnnlib.sweeps.local import Keep

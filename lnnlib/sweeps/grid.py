@@ -9,7 +9,7 @@ from typing import Any
 
 from lnnlib import checks
 from lnnlib.data.generator import noise_level
-from lnnlib.experiments.experiment import design
+from lnnlib.experiments.design import design
 from lnnlib.models.layers import check_depth
 from lnnlib.models.starts import STARTS
 from lnnlib.training.step import OPTIMIZERS

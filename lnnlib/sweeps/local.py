@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from typing import TypeAlias
 
-from lnnlib.experiments.experiment import Experiment, conduct
+from lnnlib.experiments.experiment import conduct
+from lnnlib.experiments.results import Experiment
 from lnnlib.jobs import Job, in_turn, one_blas_thread, together
 from lnnlib.sweeps.chunks import Chunk
 

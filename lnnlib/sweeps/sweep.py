@@ -11,7 +11,7 @@ import pandas as pd
 
 from lnnlib import checks
 from lnnlib.data.published import PAPER_DEPTHS, PAPER_NOISE
-from lnnlib.experiments.experiment import Experiment
+from lnnlib.experiments.results import Experiment
 from lnnlib.jobs import Job, cores, finish, part
 from lnnlib.sweeps import manifest
 from lnnlib.sweeps.chunks import Chunk, divide

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from lnnlib.experiments.experiment import Experiment
+from lnnlib.experiments.results import Experiment
 from lnnlib.sweeps.chunks import Chunk
 from lnnlib.sweeps.grid import Grid
 

@@ -86,7 +86,9 @@ def test_slices_and_lanes_do_not_change_a_bit(monkeypatch):
 
 @pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
 @pytest.mark.parametrize("optimizer", range(3))
-@pytest.mark.parametrize("sizes", [layer_sizes(1, 5, 1), layer_sizes(2, 3, 3), layer_sizes(9, 5, 4)])
+@pytest.mark.parametrize(
+    "sizes", [layer_sizes(1, 5, 1), layer_sizes(2, 3, 3), layer_sizes(9, 5, 4)]
+)
 def test_the_traced_step_gives_the_compiled_steps_bits(sizes, optimizer):
     at = layout(sizes, optimizer)
     lanes, advance = fast._kernel(sizes, optimizer, at, runs=2)
