@@ -31,6 +31,6 @@ def escape_times(history: History) -> Array:
     return np.where(kept, np.where(after > 0, np.minimum(between, steps[after]), 0), np.inf)
 
 
-def share_converged(history: History) -> Estimate:
-    """The share of an experiment's trials with D < 0.01, as [depth, noise, record]."""
-    return share(history.deviation.swapaxes(-1, -2) < CLOSE_ENOUGH)
+def share_converged(deviation: Array) -> Estimate:
+    """From D as [..., trial, record], the share of trials with D < 0.01 at each record."""
+    return share(deviation.swapaxes(-1, -2) < CLOSE_ENOUGH)

@@ -16,23 +16,23 @@ from lnnlib.experiments.results import Experiment
 NAMES = {"deviation": "deviation D", "train_mse": "train MSE", "test_mse": "test MSE"}
 
 
-def curves(result: Experiment, of: str = "deviation", noise: int = 0, log: bool = False) -> Chart:
+def curves(result: Experiment, of: str = "deviation", log: bool = False) -> Chart:
     """The mean of an error through training, for each depth. For D this is the paper's Figure 1.
 
-    `noise` is a position in `result.noise`.
+    It shows the first noise level.
     """
-    values, steps = getattr(result.history, of)[:, noise], result.history.steps
+    values, steps = getattr(result.history, of)[:, 0], result.history.steps
     marks = [
         line(steps, mean_curve(runs), f"depth {depth}", depth_colour(depth))
         for depth, runs in zip(result.depths, values, strict=True)
     ]
-    label = f"mean {NAMES[of]}, β = {result.noise[noise]:g}"
+    label = f"mean {NAMES[of]}, β = {result.noise[0]:g}"
     alt = f"Curves of {label} against the training step, one for each depth."
     x = Axis("step", (0, max(steps[-1], 1)))
-    return Chart(x, Axis(label, log=log), marks, alt, left_out(result.diverged[:, noise]))
+    return Chart(x, Axis(label, log=log), marks, alt, left_out(result.diverged[:, 0]))
 
 
-def error_by_depth(result: Experiment, log: bool = False) -> Chart:
+def error_by_depth(result: Experiment) -> Chart:
     """The paper's Figure 2: mean test MSE against depth, for each noise level."""
     order, marks = np.argsort(result.depths), []
     depths, means = np.array(result.depths)[order], summarise(result.test_mse).mean[order]
@@ -40,18 +40,23 @@ def error_by_depth(result: Experiment, log: bool = False) -> Chart:
         marks += [line(depths, mean, f"β = {level:g}", colour), dots(depths, mean, "", colour)]
     alt = "Mean test MSE against the number of layers, with one line for each noise level."
     x = counting_axis("depth (layers)", result.depths)
-    return Chart(x, Axis("mean test MSE", log=log), marks, alt, left_out(result.diverged))
+    return Chart(x, Axis("mean test MSE"), marks, alt, left_out(result.diverged))
 
 
-def share_by_steps(result: Experiment, first_step: int = 100) -> Chart:
+def share_by_steps(result: Experiment) -> Chart:
     """The share of runs with D < 0.01 through training, at the first noise level."""
-    shares, steps, marks = share_converged(result.history), result.history.steps, []
+    marks = []
     for index, depth in enumerate(result.depths):
-        one = Estimate(*(values[index, 0] for values in shares))
-        marks += with_interval(steps, one, f"depth {depth}", depth_colour(depth))
+        marks += share_curve(result, index, f"depth {depth}", depth_colour(depth))
     alt = "The share of runs converged against the step, with a curve and a band for each depth."
     note = failed(result.diverged[:, 0])
-    return Chart(steps_axis(steps[-1], first_step), share_axis(), marks, alt, note)
+    return Chart(steps_axis(result.history.steps[-1], 100), share_axis(), marks, alt, note)
+
+
+def share_curve(result: Experiment, index: int, *style: Any) -> list[Mark]:
+    """The share converged through training, for the depth at `index` and the first noise level."""
+    shares = share_converged(result.history.deviation[index, 0])
+    return with_interval(result.history.steps, shares, *style)
 
 
 def with_interval(

@@ -1,10 +1,10 @@
 """Chapter 5: what helps a deep network, and what more features do."""
 
-from lnnlib.analysis.escape import by_ratio, escape_times, share_converged
-from lnnlib.analysis.statistics import Estimate, quantile, share
+from lnnlib.analysis.escape import by_ratio, escape_times
+from lnnlib.analysis.statistics import quantile, share
 from lnnlib.analysis.wording import percent, waiting
 from lnnlib.charts import BLUE, GREEN, GREY, Chart, depth_colour, dots
-from lnnlib.charts.experiments import failed, with_interval
+from lnnlib.charts.experiments import failed, share_curve, with_interval
 from lnnlib.charts.runs import counting_axis, share_axis, steps_axis
 from lnnlib.experiments.design import design
 from lnnlib.experiments.experiment import conduct
@@ -39,8 +39,7 @@ def cures(depth: int, width: int, init: str, optimizer: str, lr: float, seed: in
     results = yield from in_turn([conduct(plan, by_ratio(STEPS)) for plan in plans.values()])
     marks = []
     for style, result in zip(plans, results, strict=True):
-        shares = Estimate(*(values[0, 0] for values in share_converged(result.history)))
-        marks += with_interval(result.history.steps, shares, *style)
+        marks += share_curve(result, 0, *style)
     _, plain, yours = results
     alt = "The share of runs converged against the step, for three models, with 95% bands."
     chart = Chart(steps_axis(STEPS, 10), share_axis(), marks, alt, failed(yours.diverged))

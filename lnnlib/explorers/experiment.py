@@ -8,7 +8,7 @@ from lnnlib.analysis.statistics import summarise
 from lnnlib.analysis.wording import cell, number
 from lnnlib.charts import GREEN, RED, Axis, Chart, depth_colour, dots, level, line
 from lnnlib.charts.experiments import curves, error_by_depth
-from lnnlib.charts.runs import counting_axis, fit_chart, straight
+from lnnlib.charts.runs import counting_axis, fit_chart, padded, straight
 from lnnlib.data.generator import synthetic
 from lnnlib.data.published import PAPER_DEPTHS, PAPER_NOISE, paper_table
 from lnnlib.experiments.design import design
@@ -29,9 +29,7 @@ def generator(noise: float, seed: int) -> View:
     best = least_squares(data.x_train, data.y_train)
     marks = [straight(data.x_train, best.slope, best.intercept, "least squares", GREEN)]
     fit = fit_chart(data.x_train, data.y_train, marks, "One synthetic data set and its best line.")
-    loudest = fit_chart(
-        data.x_train, synthetic(1, seed).y_train, [], ""
-    ).y  # so the axis holds still
+    loudest = Axis("y", padded(synthetic(1, seed).y_train))  # so the axis holds still
     reading = (
         f"The best line has slope {best.slope[0]:.3f} and intercept {best.intercept:.3f}. "
         f"The noise has standard deviation {noise:g} × {abs(clean.y_train.mean()):.3f}, "

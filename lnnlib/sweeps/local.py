@@ -19,7 +19,7 @@ CHUNKS_PER_THREAD = 64  # queued at once, because watching a longer queue takes 
 def on_threads(chunks: Sequence[Chunk], keep: Keep, threads: int) -> Job[None]:
     """Hand each chunk and its result to `keep`, as soon as it ends."""
     count = math.ceil(len(chunks) / (CHUNKS_PER_THREAD * threads))
-    with one_blas_thread():
+    with one_blas_thread():  # or the first chunk to end would lift the limit for the others
         yield from in_turn([_batch(chunks[i::count], keep, threads) for i in range(count)])
 
 
