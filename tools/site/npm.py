@@ -17,7 +17,8 @@ def install() -> None:
     """Install the locked packages, unless the pinned versions are there already."""
     if any(_installed_version(name) != version for name, version in _pins().items()):
         options = ["--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]
-        subprocess.run(["npm", "ci", *options], cwd=ROOT, check=True)
+        # On Windows it is npm.cmd, which only its path will start.
+        subprocess.run([shutil.which("npm") or "npm", "ci", *options], cwd=ROOT, check=True)
 
 
 def cdn_url(package: str) -> str:
