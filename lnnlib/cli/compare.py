@@ -65,7 +65,7 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.json:
         print(json.dumps(_summary(result, chosen), indent=2, allow_nan=False))
     else:
-        print(*report.columns_used(chosen), "", result, sep="\n")
+        print(chosen, "", result, sep="\n")
     if out:
         _write(result, out)
 

@@ -6,7 +6,6 @@ from lnnlib.analysis.statistics import share, summarise
 from lnnlib.analysis.wording import Rows, as_text, cell, number, percent
 
 if TYPE_CHECKING:
-    from lnnlib.data.table import Selection
     from lnnlib.experiments.comparison import Comparison
 
 
@@ -72,12 +71,3 @@ def report(result: "Comparison") -> str:
         "\n".join(notes(result)),
     ]
     return "\n\n".join(filter(None, parts))
-
-
-def columns_used(chosen: "Selection") -> list[str]:
-    """Which of a file's columns and rows went into the line."""
-    said = [f"Predicting {chosen.y_name} from: {', '.join(chosen.x_names)}."]
-    if chosen.left_out:
-        reasons = (f"{name} ({why})" for name, why in chosen.left_out.items())
-        said.append(f"Left out: {', '.join(reasons)}.")
-    return [*said, f"Rows: {len(chosen.y):,} used, {chosen.dropped:,} dropped for a missing value."]

@@ -72,6 +72,6 @@ def your_data(
         f"On {'your table' if file else 'Auto MPG'}, {shallow} of starts reach the optimum at "
         f"depth 1, and {deep} at depth {DEPTHS[-1]}."
     )
-    notes = [" ".join(report.columns_used(chosen)), *report.notes(result)]
+    notes = [" ".join(str(chosen).splitlines()), *report.notes(result)]
     tables = [report.line_rows(result), report.depth_rows(result)]
     return View(list(charts(result).values()), reading, notes, tables, menus)

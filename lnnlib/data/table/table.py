@@ -24,6 +24,15 @@ class Selection:
     dropped: int  # rows lost to missing values
     left_out: dict[str, str]  # when x is not given: why each other column is not in it
 
+    def __str__(self) -> str:
+        """Which of a file's columns and rows were chosen."""
+        said = [f"Predicting {self.y_name} from: {', '.join(self.x_names)}."]
+        if self.left_out:
+            reasons = (f"{name} ({why})" for name, why in self.left_out.items())
+            said.append(f"Left out: {', '.join(reasons)}.")
+        said.append(f"Rows: {len(self.y):,} used, {self.dropped:,} dropped for a missing value.")
+        return "\n".join(said)
+
 
 class Table:
     def __init__(self, columns: list[Column]) -> None:
