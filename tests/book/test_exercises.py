@@ -1,0 +1,56 @@
+"""Every exercise of every chapter: its solution passes, and its starter and its mistakes fail."""
+
+import io
+from contextlib import redirect_stdout
+from functools import lru_cache
+
+import pytest
+
+from lnnlib.exercises import NOT_YET, RIGHT
+from tools.chapters import chapters, read
+from tools.exercises import exercises, part
+
+EVERY = [
+    pytest.param(chapter, one, id=f"{chapter.stem}-{number}")
+    for chapter in chapters()
+    for number, one in enumerate(exercises(chapter), 1)
+]
+
+
+def printed(code, names):
+    with redirect_stdout(io.StringIO()) as output:
+        exec(code, names)
+    return output.getvalue()
+
+
+@lru_cache(1)
+def names_of(chapter):
+    """What the chapter defines. Exercises are left out, since a handout has no solutions."""
+    names = {}
+    for cell in read(chapter).cells:
+        if cell.cell_type == "code" and not part(cell) and "lnnlib.explore(" not in cell.source:
+            printed(cell.source, names)
+    return names
+
+
+@pytest.mark.parametrize(("chapter", "exercise"), EVERY)
+def test_only_the_solution_passes(chapter, exercise, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def verdict(answer):
+        return printed(f"{exercise.check}\n{answer}", dict(names_of(chapter)))
+
+    assert RIGHT in verdict(exercise.solution)
+    assert NOT_YET in verdict(exercise.starter)
+    assert exercise.mistakes, "declare a plausible wrong answer"
+    for mistake in exercise.mistakes:
+        assert mistake.says in verdict(mistake.code).partition(NOT_YET)[2]
+
+
+@pytest.mark.parametrize(("chapter", "exercise"), EVERY)
+def test_a_starter_ends_in_its_check_and_has_a_hint_and_a_solution(chapter, exercise):
+    call = exercise.starter.splitlines()[-1]
+    assert f"def {call.partition('(')[0]}(" in exercise.check
+    assert exercise.solution.splitlines()[-1] == call
+    prose = read(chapter).cells[exercise.index + 1].source
+    assert 0 <= prose.find("{dropdown} Hint") < prose.find("{dropdown} Solution")
