@@ -1,6 +1,6 @@
 """Charts as plain data. matplotlib draws them in files and notebooks, and Plot in the page."""
 
-from lnnlib.charts.chart import Axis, Chart, Mark, band, dots, level, line, spans, upright
+from lnnlib.charts.chart import Axis, Chart, Mark, area, dots, level, line, spans, upright
 from lnnlib.charts.colours import BLUE, GREEN, GREY, INK, ORANGE, PINK, RED, depth_colour
 
 __all__ = [
@@ -14,7 +14,7 @@ __all__ = [
     "Axis",
     "Chart",
     "Mark",
-    "band",
+    "area",
     "depth_colour",
     "dots",
     "level",

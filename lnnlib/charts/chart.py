@@ -22,7 +22,10 @@ class Axis:
 
 @dataclass(frozen=True, eq=False)
 class Mark:
-    """`size` is a line's width or a dot's radius, in pixels. A `label` puts it in the legend."""
+    """`size` is a line's width or a dot's radius, in pixels. A `label` puts it in the legend.
+
+    `top` is the upper end of an area or a span, and the value of a tile.
+    """
 
     kind: str
     x: Array
@@ -37,13 +40,18 @@ class Mark:
 
 @dataclass(frozen=True, eq=False)
 class Chart:
-    """`alt` says what is drawn. A `note` is written on the chart, to explain what is missing."""
+    """`alt` says what is drawn. A `note` goes under the chart, to explain what is missing.
+
+    In an explorer, a click or a drag on the chart sets the two sliders that `picks` names, the
+    first from the x axis and the second from the y axis.
+    """
 
     x: Axis
     y: Axis
     marks: Sequence[Mark]
     alt: str
     note: str = ""
+    picks: tuple[str, str] | None = None
 
 
 def line(x: Any, y: Any, label: str = "", colour: str = INK, **style: Any) -> Mark:
@@ -54,14 +62,19 @@ def dots(x: Any, y: Any, label: str = "", colour: str = INK, **style: Any) -> Ma
     return _mark("dots", x, y, y, label, colour, {"size": 3.5} | style)
 
 
-def band(x: Any, low: Any, high: Any, label: str = "", colour: str = GREY, **style: Any) -> Mark:
+def area(x: Any, low: Any, high: Any, label: str = "", colour: str = GREY, **style: Any) -> Mark:
     """The area between two curves."""
-    return _mark("band", x, low, high, label, colour, {"opacity": 0.2} | style)
+    return _mark("area", x, low, high, label, colour, {"opacity": 0.2} | style)
 
 
 def spans(x: Any, low: Any, high: Any, label: str = "", colour: str = INK, **style: Any) -> Mark:
     """An upright stroke at each x: an interval, or with a large `size` a bar."""
     return _mark("spans", x, low, high, label, colour, style)
+
+
+def tiles(x: Any, y: Any, values: Any, limit: float) -> Mark:
+    """A unit square at each point: white at 0, red at `limit` and blue at its negative."""
+    return _mark("tiles", x, y, values, "", INK, {"size": limit})
 
 
 def level(y: float, label: str = "", colour: str = GREY) -> Mark:

@@ -7,7 +7,7 @@ import numpy as np
 
 from lnnlib.analysis.escape import share_converged
 from lnnlib.analysis.statistics import Estimate, summarise
-from lnnlib.charts.chart import Axis, Chart, Mark, band, dots, line
+from lnnlib.charts.chart import Axis, Chart, Mark, area, dots, line
 from lnnlib.charts.colours import CATEGORIES, depth_colour
 from lnnlib.charts.runs import counting_axis, share_axis, steps_axis
 from lnnlib.checks import Array
@@ -63,7 +63,7 @@ def with_interval(
     x: Any, estimate: Estimate, label: str, colour: str, size: float = 2
 ) -> list[Mark]:
     return [
-        band(x, *estimate[1:], "", colour, opacity=0.15),
+        area(x, *estimate[1:], "", colour, opacity=0.15),
         line(x, estimate.value, label, colour, size=size),
     ]
 

@@ -1,6 +1,5 @@
 """Settle a chart's limits, ticks and margins once, so that both renderers draw the same thing."""
 
-import math
 import textwrap
 from collections.abc import Sequence
 from typing import Any
@@ -8,12 +7,13 @@ from typing import Any
 import numpy as np
 
 from lnnlib.charts.chart import Axis, Chart, Mark
+from lnnlib.charts.colours import signed_colour
+from lnnlib.charts.ticks import powers, round_numbers
 from lnnlib.checks import Array
 
 WIDTH, HEIGHT, FONT = 360, 260, 12.5
 LONGEST_LABEL = 50
 LARGEST = 1e200  # beyond this a value is off any chart
-SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def lay_out(chart: Chart) -> dict[str, Any]:
@@ -29,13 +29,14 @@ def lay_out(chart: Chart) -> dict[str, Any]:
         "y": y,
         "marks": [_mark(mark, x, y) for mark in chart.marks],
         "alt": chart.alt,
+        "picks": chart.picks,
         "note": textwrap.fill(chart.note, 40),
     }
 
 
 def _axis(axis: Axis, columns: Sequence[Array]) -> dict[str, Any]:
     low, high = map(float, axis.limits or _fit(np.concatenate([[], *columns]), axis.log))
-    ticks = axis.ticks or (_powers(low, high) if axis.log else _round_numbers(low, high))
+    ticks = axis.ticks or (powers(low, high) if axis.log else round_numbers(low, high))
     label = (
         axis.label if len(axis.label) <= LONGEST_LABEL else axis.label[: LONGEST_LABEL - 1] + "…"
     )
@@ -57,32 +58,11 @@ def _fit(values: Array, log: bool) -> tuple[float, float]:
     return (10**low, 10**high) if log else (low, high)
 
 
-def _round_numbers(low: float, high: float) -> dict[float, str]:
-    power = math.floor(math.log10((high - low) / 6))
-    gap = next(m * 10.0**power for m in (1, 2, 5, 10, 20) if (high - low) / (m * 10.0**power) < 6.5)
-    ticks = [k * gap for k in range(math.ceil(low / gap - 1e-9), math.floor(high / gap + 1e-9) + 1)]
-    largest = max(abs(low), abs(high))
-    form = ",.12g" if 1e-3 < largest < 1e6 else f".{max(3, round(math.log10(largest / gap)) + 2)}g"
-    names = {tick: format(tick, form).replace("-", "−") for tick in ticks}
-    return dict(list(names.items())[:: 1 + max(map(len, names.values())) // 8])
-
-
-def _powers(low: float, high: float) -> dict[float, str]:
-    first, last = math.ceil(math.log10(low) - 1e-9), math.floor(math.log10(high) + 1e-9)
-    if high < 8 * low:
-        return {tick: name for tick, name in _round_numbers(low, high).items() if tick > 0}
-    if last - first < 2:
-        ticks = (digit * 10.0**p for p in range(first - 1, last + 1) for digit in (1, 2, 5))
-        return {tick: f"{tick:,g}" for tick in ticks if low <= tick <= high}
-    stride = 1 + (last - first) // 8
-    powers = [power for power in range(first, last + 1) if power % stride == 0]
-    return {
-        10.0**p: f"{10.0**p:g}" if -2 <= p <= 2 else "10" + str(p).translate(SUPERSCRIPTS)
-        for p in powers
-    }
-
-
 def _mark(mark: Mark, x: dict[str, Any], y: dict[str, Any]) -> dict[str, Any]:
+    if mark.kind == "tiles":
+        columns = {name: getattr(mark, name).tolist() for name in ("x", "y", "top")}
+        fills = [signed_colour(value / mark.size) for value in mark.top]
+        return vars(mark) | columns | {"fills": fills, "inside": [True] * len(fills)}
     xs, ys, tops = _within_reach(mark.x, x), _within_reach(mark.y, y), _within_reach(mark.top, y)
     drawn = ~np.isnan(xs + ys + tops)
     # A point that was pulled in to be drawn is not a value to show on hovering.

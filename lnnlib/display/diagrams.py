@@ -11,7 +11,8 @@ from matplotlib.transforms import IdentityTransform
 from lnnlib.charts import BLUE, GREY, INK
 from lnnlib.display.drawing import as_svg, canvas, styled
 from lnnlib.display.markup import tag
-from lnnlib.display.notebook import Output, figure, image
+from lnnlib.display.notebook import Output, figure
+from lnnlib.display.pictures import image
 
 Point = tuple[float, float]
 WIDTH, RADIUS = 360, 19

@@ -102,7 +102,9 @@ def _draw_mark(axes: Axes, mark: dict[str, Any], order: int) -> None:
             axes.plot(x, y, linewidth=size, linestyle="--" if mark["dashed"] else "-", **style)
         case "dots":
             axes.plot(x, y, "o", markersize=2 * size, markeredgewidth=0, **style)
-        case "band":
+        case "area":
             axes.fill_between(x, y, mark["top"], linewidth=0, **style)
         case "spans":
             axes.vlines(x, y, mark["top"], linewidth=size, **style)
+        case "tiles":
+            axes.bar(x, 1, 1, [one - 0.5 for one in y], **style | {"color": mark["fills"]})

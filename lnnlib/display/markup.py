@@ -1,4 +1,4 @@
-"""HTML for legends, tables and controls. All text passes through `tag`, so it stays text."""
+"""HTML for legends and tables. All text passes through `tag`, so it stays text."""
 
 from collections.abc import Sequence
 from html import escape
@@ -6,10 +6,9 @@ from typing import Any
 
 from lnnlib.analysis.wording import Rows
 from lnnlib.charts import Chart, Mark
-from lnnlib.explorers.controls import Checks, Control, Menu, Slider, Upload
 from lnnlib.explorers.explorer import View
 
-SWATCHES = {"line": "━", "dots": "●", "band": "■", "spans": "┃"}
+SWATCHES = {"line": "━", "dots": "●", "area": "■", "spans": "┃"}
 
 
 class Markup(str):
@@ -71,43 +70,3 @@ def _row(first: str, *rest: str) -> Markup:
 def details(view: View) -> Markup:
     """What follows an explorer's reading: its notes and tables."""
     return join([*(tag("p", note) for note in view.notes), *map(table, view.tables)])
-
-
-def control(identity: str, name: str, declared: Control) -> Markup:
-    """A native input. It stays disabled until the page's script can answer it."""
-    common = {"id": identity, "name": name, "disabled": True}
-    label = tag("label", declared.label, for_=identity)
-    match declared:
-        case Slider():
-            index = declared.values.index(declared.default)
-            text = declared.texts[index]
-            play = tag("button", "Play", type="button", class_="lnn-play", disabled=True)
-            slider = tag(
-                "input", type="range", min=0, max=len(declared.values) - 1, value=index,
-                aria_valuetext=text, list=declared.mark and f"{identity}-mark", **common,
-            )  # fmt: skip
-            parts = [label, tag("span", text, class_="lnn-value", aria_hidden="true")]
-            parts.append(
-                tag("div", *([play] if declared.plays else []), slider, class_="lnn-track")
-            )
-            if declared.mark:
-                below = sum(value <= declared.mark for value in declared.values) - 1
-                parts.append(tag("datalist", tag("option", value=below), id=f"{identity}-mark"))
-        case Menu():
-            options = (
-                tag("option", v, value=v, selected=v == declared.default) for v in declared.values
-            )
-            parts = [label, tag("select", *options, **common)]
-        case Checks():
-            boxes = (
-                tag("label", _box(name, index, value in declared.default), f"{value:g}")
-                for index, value in enumerate(declared.values)
-            )
-            return tag("fieldset", tag("legend", declared.label), *boxes, class_="lnn-control")
-        case Upload():
-            parts = [label, tag("input", type="file", **common)]
-    return tag("div", *parts, class_="lnn-control")
-
-
-def _box(name: str, index: int, checked: bool) -> Markup:
-    return tag("input", type="checkbox", name=name, value=index, checked=checked, disabled=True)

@@ -1,7 +1,5 @@
 """Figures, tables and explorers as a notebook's outputs, which the book's pages keep."""
 
-import base64
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,12 +7,11 @@ from typing import Any
 from lnnlib import checks
 from lnnlib.analysis.wording import as_text
 from lnnlib.charts import Chart
-from lnnlib.charts.layout import HEIGHT, WIDTH, lay_out
 from lnnlib.display import markup
-from lnnlib.display.drawing import as_svg, draw, styled
+from lnnlib.display.form import form
 from lnnlib.display.markup import Markup, tag
+from lnnlib.display.pictures import pictures
 from lnnlib.explorers import EXPLORERS
-from lnnlib.explorers.explorer import Explorer, View
 from lnnlib.jobs import finish
 
 
@@ -36,7 +33,7 @@ class Output:
 
 def show(*charts: Chart, caption: str = "") -> Output:
     """Charts side by side, under one legend."""
-    return figure(_pictures(charts), caption, " ".join(chart.alt for chart in charts))
+    return figure(pictures(charts), caption, " ".join(chart.alt for chart in charts))
 
 
 def table(rows: Sequence[Sequence[Any]], caption: str = "") -> Output:
@@ -51,52 +48,9 @@ def explore(name: str) -> Output:
 
     explorer = EXPLORERS[checks.one_of("name", name, EXPLORERS)]
     view = finish(explorer.run({}), progress=False)
-    return Output(_for_the_page(explorer, view), view.reading, Panel(explorer, view).box)
+    return Output(form(explorer, view), view.reading, Panel(explorer, view).box)
 
 
 def figure(content: Markup, caption: str, text: str) -> Output:
     parts = [content, tag("figcaption", caption)] if caption else [content]
     return Output(tag("figure", *parts, class_="lnn-figure tex2jax_ignore mathjax_ignore"), text)
-
-
-def image(svg: str, alt: str, width: int = WIDTH, height: int = HEIGHT) -> Markup:
-    source = "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
-    style = "background:white;max-width:100%;height:auto"
-    return tag("img", alt=alt, width=width, height=height, style=style, src=source)
-
-
-def _pictures(charts: Sequence[Chart]) -> Markup:
-    with styled():
-        images = [image(as_svg(draw(lay_out(chart))), chart.alt) for chart in charts]
-    legend = tag("div", markup.legend(charts), class_="lnn-legend")
-    return markup.join([legend, tag("div", *images, class_="lnn-charts")])
-
-
-def _for_the_page(explorer: Explorer, view: View) -> Markup:
-    declared = explorer.controls.items()
-    controls = [markup.control(f"{explorer.name}-{name}", name, one) for name, one in declared]
-    return tag(
-        "div",
-        tag(
-            "div",
-            tag("strong", explorer.title),
-            tag("button", "Reset", type="button", class_="lnn-reset", disabled=True),
-            class_="lnn-heading",
-        ),
-        tag("div", *controls, class_="lnn-controls"),
-        tag("progress", max=1, value=0, aria_label="Progress", style="visibility:hidden"),
-        _pictures(view.charts),
-        tag("p", view.reading, class_="lnn-reading", role="status"),
-        tag("div", markup.details(view), class_="lnn-details"),
-        tag(
-            "p",
-            "Not live yet: run this cell, or view the page from a server (make serve).",
-            class_="lnn-status",
-        ),
-        class_="lnn-explorer tex2jax_ignore mathjax_ignore",
-        role="group",
-        aria_label=explorer.title,
-        id=f"explorer-{explorer.name}",
-        data_explorer=explorer.name,
-        data_controls=json.dumps({name: one.describe() for name, one in declared}),
-    )

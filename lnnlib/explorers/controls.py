@@ -1,8 +1,15 @@
-"""The kinds of control. Each lists its values, so a value from a link is simply looked up."""
+"""The kinds of control.
+
+Most list their values, so a value from a link is simply looked up. The others are *private*: they
+belong to the reader's file, stay out of the address, and go back to their defaults with a new file.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from decimal import Decimal
+from typing import Any, Self, TypeAlias
+
+from lnnlib.charts.ticks import written
 
 
 @dataclass(frozen=True)
@@ -17,7 +24,7 @@ class Slider:
 
     @property
     def texts(self) -> list[str]:
-        return [f"{value:,.10g}".replace("-", "−") for value in self.values]
+        return [written(value) for value in self.values]
 
     def describe(self) -> dict[str, Any]:
         return {"kind": "slider", "values": list(self.values), "texts": self.texts}
@@ -25,7 +32,7 @@ class Slider:
 
 @dataclass(frozen=True)
 class Menu:
-    """A `private` menu is filled from the reader's file, and is kept out of the address."""
+    """One of `values`. A view can refill a `private` menu from the file."""
 
     label: str
     values: Sequence[str]
@@ -52,8 +59,43 @@ class Checks:
 
 
 @dataclass(frozen=True)
+class Subset:
+    """Any number of the names that a view fills in. None until the reader changes a tick."""
+
+    label: str
+    default: None = None
+
+    def describe(self) -> dict[str, Any]:
+        return {"kind": "subset", "private": True}
+
+
+@dataclass(frozen=True)
+class Box:
+    """A short text about the file, as it was typed. `hint` shows while the box is empty."""
+
+    label: str
+    hint: str = ""
+    default: str = ""
+
+    def describe(self) -> dict[str, Any]:
+        return {"kind": "box", "private": True}
+
+
+class File(bytes):
+    """The content of an uploaded file, which knows the file's name."""
+
+    name: str
+
+    @classmethod
+    def named(cls, name: str, content: Any) -> Self:
+        file = cls(content)
+        file.name = name
+        return file
+
+
+@dataclass(frozen=True)
 class Upload:
-    """A file's bytes, or None."""
+    """A `File` of at most `limit` bytes, or None."""
 
     label: str
     limit: int
@@ -63,7 +105,7 @@ class Upload:
         return {"kind": "upload", "limit": self.limit, "private": True}
 
 
-Control: TypeAlias = Slider | Menu | Checks | Upload
+Control: TypeAlias = Slider | Menu | Checks | Subset | Box | Upload
 
 
 def evenly(first: float, last: float, gap: float) -> list[float]:
@@ -72,8 +114,18 @@ def evenly(first: float, last: float, gap: float) -> list[float]:
 
 def one_two_five(first: float, last: float) -> list[float]:
     """1, 2, 5, 10, 20 and so on, between two limits."""
-    values = (float(f"{digit}e{power}") for power in range(-12, 12) for digit in (1, 2, 5))
-    return [int(v) if first >= 1 else v for v in values if first <= v <= last]
+    return _decades(first, last, (1, 2, 5))
+
+
+def powers_of_ten(first: float, last: float) -> list[float]:
+    return _decades(first, last, (1,))
+
+
+def _decades(first: float, last: float, digits: Sequence[int]) -> list[float]:
+    """From 1 up they are exact integers, as a count of steps has to be."""
+    values = (Decimal(f"{digit}e{power}") for power in range(-40, 41) for digit in digits)
+    within = (value for value in values if float(first) <= float(value) <= float(last))
+    return [int(value) if first >= 1 else float(value) for value in within]
 
 
 SEED = Slider("Seed", range(100), 0)

@@ -2,29 +2,40 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from functools import lru_cache, wraps
+from string import Template
+from textwrap import dedent
+from typing import Any, ParamSpec, TypeVar
 
 from lnnlib.analysis.wording import Rows
 from lnnlib.charts import Chart
 from lnnlib.explorers.controls import Control
 from lnnlib.jobs import Job
 
+RESULTS_REMEMBERED = 32
+
 
 @dataclass(frozen=True)
 class View:
     """Charts, and a `reading` that says in words what they show.
 
-    `menus` refills private menus: it maps a control's name to its options and the chosen one.
+    A view with no charts is a refusal, and its reading says why.
+    `menus` refills private menus and subsets: it maps a control's name to its options and to the
+    chosen one, or ones. `files` are offered for saving, by name. Each is a chart, or a function
+    that makes the file's content when the reader asks for it.
     """
 
     charts: Sequence[Chart]
     reading: str
     notes: Sequence[str] = ()
     tables: Sequence[Rows] = ()
-    menus: Mapping[str, tuple[Sequence[str], str]] = field(default_factory=dict)
+    menus: Mapping[str, tuple[Sequence[str], str | Sequence[str]]] = field(default_factory=dict)
+    files: Mapping[str, Chart | Callable[[], str | bytes]] = field(default_factory=dict)
 
 
 Function = TypeVar("Function", bound=Callable[..., View | Job[View]])
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -33,22 +44,56 @@ class Explorer:
     title: str
     controls: Mapping[str, Control]
     function: Callable[..., View | Job[View]]
+    python: str | Callable[..., str] = ""
 
     def run(self, values: Mapping[str, Any]) -> Job[View]:
         """The view for these values, and for the defaults of the other controls."""
-        defaults = {name: control.default for name, control in self.controls.items()}
-        outcome = self.function(**defaults | dict(values))
+        outcome = self.function(**self._with_defaults(values))
         return outcome if isinstance(outcome, View) else (yield from outcome)
+
+    def as_python(self, values: Mapping[str, Any]) -> str:
+        """Lines that print the numbers in the reading for these values."""
+        values = self._with_defaults(values)
+        if callable(self.python):
+            return dedent(self.python(**values)).strip()
+        literals = {name: repr(value) for name, value in values.items()}
+        return Template(dedent(self.python)).substitute(literals).strip()
+
+    def _with_defaults(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        return {name: control.default for name, control in self.controls.items()} | dict(values)
 
 
 EXPLORERS: dict[str, Explorer] = {}
 
 
-def explorer(name: str, title: str, /, **controls: Control) -> Callable[[Function], Function]:
-    """Declare an explorer. A slow function should be a job, so that it can be interrupted."""
+def explorer(
+    name: str, title: str, /, *, python: str | Callable[..., str] = "", **controls: Control
+) -> Callable[[Function], Function]:
+    """Declare an explorer. A slow function should be a job, so that it can be interrupted.
+
+    `python` is what "Show as Python" shows: lines in which `$depth` stands for the value of the
+    control `depth`, or a function from the controls' values to such lines.
+    """
 
     def register(function: Function) -> Function:
-        EXPLORERS[name] = Explorer(name, title, controls, function)
+        EXPLORERS[name] = Explorer(name, title, controls, function, python)
         return function
 
     return register
+
+
+def remembered(job: Callable[Arguments, Job[Result]]) -> Callable[Arguments, Job[Result]]:
+    """`lru_cache` for a job. A job that is interrupted leaves nothing behind."""
+
+    @lru_cache(RESULTS_REMEMBERED)
+    def shelf(*_: Any, **__: Any) -> list[Result]:
+        return []
+
+    @wraps(job)
+    def remembering(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Job[Result]:
+        kept = shelf(*arguments, **keywords)
+        if not kept:
+            kept.append((yield from job(*arguments, **keywords)))
+        return kept[0]
+
+    return remembering

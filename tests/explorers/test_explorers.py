@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from lnnlib.display.page import answer
 from lnnlib.explorers import EXPLORERS
-from lnnlib.explorers.controls import Checks, Upload
+from lnnlib.explorers.controls import Box, Checks, Subset, Upload
 from lnnlib.jobs import finish
 
 QUICK = {"steps": 20_000, "trials": 20}
@@ -18,8 +18,8 @@ def view(name, **values):
 
 
 def any_value(name, control):
-    if isinstance(control, Upload):
-        return st.none()
+    if isinstance(control, Box | Subset | Upload):
+        return st.just(control.default)
     values = st.sampled_from([v for v in control.values if name not in QUICK or v <= QUICK[name]])
     return st.lists(values, min_size=1, unique=True) if isinstance(control, Checks) else values
 

@@ -19,7 +19,9 @@ const MARKS = {
   line: ({ x, y, colour, size, dashed }, common) =>
     Plot.line(x, { x, y, stroke: colour, strokeWidth: size, strokeDasharray: dashed ? "6 4" : null, ...common }),
   dots: ({ x, y, colour, size }, common) => Plot.dot(x, { x, y, fill: colour, r: size, ...common }),
-  band: ({ x, y, top, colour }, common) => Plot.areaY(x, { x, y1: y, y2: top, fill: colour, ...common }),
+  area: ({ x, y, top, colour }, common) => Plot.areaY(x, { x, y1: y, y2: top, fill: colour, ...common }),
+  tiles: ({ x, y, fills }, common) =>
+    Plot.rect(x, { x1: (_, i) => x[i] - 0.5, x2: (_, i) => x[i] + 0.5, y1: (_, i) => y[i] - 0.5, y2: (_, i) => y[i] + 0.5, fill: fills, ...common }),
   spans: ({ x, y, top, colour, size }, common) =>
     Plot.ruleX(x, { x, y1: y, y2: top, stroke: colour, strokeWidth: size, ...common }),
 };
@@ -29,7 +31,7 @@ const short = (value) => Number(value.toPrecision(4));
 
 function tips({ marks, x: across, y: up }) {
   const points = marks
-    .filter(({ kind }) => kind !== "band")
+    .filter(({ kind }) => kind !== "area")
     .flatMap(({ x, top, inside, label }) => x.flatMap((_, i) => (inside[i] ? [[x[i], top[i], label]] : [])));
   const title = ([x, y, label]) => `${label}\n${across.label}: ${short(x)}\n${up.label}: ${short(y)}`.trim();
   return Plot.tip(points, Plot.pointer({ x: ([x]) => x, y: ([, y]) => y, title, fill: "white" }));

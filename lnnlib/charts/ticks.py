@@ -1,0 +1,38 @@
+"""Where an axis has its ticks, and how their numbers are written."""
+
+import math
+
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+MOST_POWERS = 8
+
+
+def written(value: float, plain: tuple[float, float] = (1e-4, 1e9), digits: int = 10) -> str:
+    """A number in full where its size is in the `plain` range, and otherwise like 2×10²¹."""
+    if value == 0 or plain[0] <= abs(value) < plain[1]:
+        return f"{value:,.{digits}g}".replace("-", "−")
+    mantissa, power = f"{value:.{digits - 1}e}".split("e")
+    factor = mantissa.rstrip("0").rstrip(".").replace("-", "−") + "×"
+    factor = {"1×": "", "−1×": "−"}.get(factor, factor)
+    return f"{factor}10{str(int(power)).translate(SUPERSCRIPTS)}"
+
+
+def round_numbers(low: float, high: float) -> dict[float, str]:
+    power = math.floor(math.log10((high - low) / 6))
+    gap = next(m * 10.0**power for m in (1, 2, 5, 10, 20) if (high - low) / (m * 10.0**power) < 6.5)
+    ticks = [k * gap for k in range(math.ceil(low / gap - 1e-9), math.floor(high / gap + 1e-9) + 1)]
+    largest = max(abs(low), abs(high))
+    digits = max(10, round(math.log10(largest / gap)) + 2)
+    plain = (0, math.inf) if 1e-3 < largest < 1e7 else (0, 0)  # one form for the whole axis
+    return {tick: written(tick, plain, digits) for tick in ticks}
+
+
+def powers(low: float, high: float) -> dict[float, str]:
+    first, last = math.ceil(math.log10(low) - 1e-9), math.floor(math.log10(high) + 1e-9)
+    if high < 8 * low:
+        return {tick: name for tick, name in round_numbers(low, high).items() if tick > 0}
+    if last - first < 2:
+        ticks = (digit * 10.0**p for p in range(first - 1, last + 1) for digit in (1, 2, 5))
+        return {tick: written(tick, (1e-4, 1e6)) for tick in ticks if low <= tick <= high}
+    stride = next(s for s in (1, 2, 3, 5, 10, 20, 50, 100) if (last - first) / s < MOST_POWERS)
+    chosen = (float(f"1e{power}") for power in range(first, last + 1) if power % stride == 0)
+    return {tick: written(tick, (0.01, 1000)) for tick in chosen}
