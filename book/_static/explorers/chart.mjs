@@ -5,7 +5,7 @@ import { runtime } from "./python.mjs";
 let loading;
 
 export function loadCharts() {
-  return (loading ??= runtime.then(({ charts }) => Promise.all(charts.map(loadScript))));
+  return (loading ??= runtime().then(({ charts }) => Promise.all(charts.map(loadScript))));
 }
 
 function loadScript(src) {

@@ -1,43 +1,94 @@
 // Runs lnnlib in Pyodide. Explorers take turns, and each works only on its newest request.
+// A cell runs to its end, unless python.mjs ends this worker.
 
 const SLICE_MS = 40;
+const READERS_MS = 120_000;
 const newest = new Map();
-let python;
+let pyodide, addresses, readers, session;
 
-self.onmessage = async ({ data: { files, id, name, values } }) => {
+class NotLoaded extends Error {
+  constructor(address, status) {
+    super(`The file ${String(address).split("/").at(-1)} did not load${status ? ` (${status})` : ""}.`);
+  }
+}
+
+self.onmessage = async ({ data: { files, id, explorer, cell } }) => {
   try {
-    if (files) {
-      python = await start(files);
-      postMessage({});
-    } else {
-      newest.set(name, id);
-      postMessage({ id, json: await answer(id, name, values) });
-    }
+    if (files) await start(files);
+    else postMessage({ id, json: await (cell ? run(id, cell) : answer(id, explorer)) });
   } catch (error) {
-    postMessage({ id, error: String(error.message).trim().split("\n").at(-1) });
+    const message = String(error.message).trim().split("\n").at(-1) || "Python has crashed.";
+    if (files || error instanceof NotLoaded) postMessage({ id, unavailable: message });
+    else postMessage({ id, error: message, crashed: !alive() });
   }
 };
 
-async function download(address) {
-  const response = await fetch(address);
-  if (!response.ok) throw new Error(`${address} did not load (${response.status}).`);
-  return response.arrayBuffer();
+function alive() {
+  try {
+    return pyodide.runPython("True");
+  } catch {
+    return false;
+  }
+}
+
+/** Read a file to its end, and tell the page that bytes are still coming. */
+async function download(address, response = fetch(address)) {
+  const chunks = [];
+  try {
+    response = await response;
+    if (!response.ok) throw response;
+    const write = (chunk) => postMessage({ chunks: chunks.push(chunk) });
+    await response.body.pipeTo(new WritableStream({ write }));
+  } catch (error) {
+    throw new NotLoaded(address, error.status);
+  }
+  return new Blob(chunks).arrayBuffer();
+}
+
+/** Pyodide only logs a file of its own that fails, and then waits for ever. So watch over it. */
+async function startPyodide(address) {
+  const script = (file) => import(file).catch(() => Promise.reject(new NotLoaded(file)));
+  const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all(
+    [address, new URL("pyodide.asm.mjs", address)].map(script),
+  );
+  const [fetch, instantiate] = [self.fetch.bind(self), WebAssembly.instantiateStreaming];
+  return new Promise((resolve, reject) => {
+    self.fetch = (file, options) => {
+      const response = fetch(file, options);
+      download(file, response.then((whole) => whole.clone())).catch(reject);
+      return response;
+    };
+    WebAssembly.instantiateStreaming = (...given) =>
+      instantiate(...given).catch(() => new Promise(() => reject(new NotLoaded("pyodide.asm.wasm"))));
+    loadPyodide({ indexURL: new URL(".", address).href, createPyodideModule }).then(resolve, reject);
+  }).finally(() => {
+    self.fetch = fetch;
+    WebAssembly.instantiateStreaming = instantiate;
+  });
+}
+
+function install(archive) {
+  const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
+  pyodide.unpackArchive(archive, "zip", { extractDir });
 }
 
 async function start(files) {
-  const [pyodide, ...archives] = await Promise.all([
-    import(files.pyodide[0]).then(({ loadPyodide }) => loadPyodide()),
-    ...files.python.map(download),
-  ]);
-  const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
-  const install = (archive) => pyodide.unpackArchive(archive, "zip", { extractDir });
-  archives.forEach(install);
-  let readers;
-  return {
-    pyodide,
-    page: pyodide.pyimport("lnnlib.display.page"),
-    loadReaders: () => (readers ??= Promise.all(files.tables.map(download)).then((all) => all.forEach(install))),
-  };
+  addresses = files;
+  const archives = Promise.all(files.python.map((address) => download(address)));
+  [pyodide] = await Promise.all([startPyodide(files.pyodide[0]), archives]);
+  (await archives).forEach(install);
+  pyodide.pyimport("lnnlib.display.page");
+  postMessage({ ready: true });
+}
+
+/** The packages that read a table, which most pages never need. */
+async function loadReaders() {
+  const get = (address) => download(address, fetch(address, { signal: AbortSignal.timeout(READERS_MS) }));
+  readers ??= Promise.all(addresses.tables.map(get)).then((archives) => archives.forEach(install));
+  await readers.catch((error) => {
+    readers = undefined;
+    throw error;
+  });
 }
 
 /** Let waiting messages in. A timer would do, but browsers slow those down. */
@@ -49,21 +100,22 @@ function breathe() {
   });
 }
 
-async function answer(id, name, values) {
+async function answer(id, { name, values }) {
+  newest.set(name, id);
   await breathe();
   for (const [key, value] of Object.entries(values)) {
-    if (value !== undefined && !(value instanceof File)) continue;
-    await python.loadReaders();
+    if (value !== undefined && !(value instanceof Blob)) continue;
+    await loadReaders();
     values[key] = await value?.arrayBuffer();
   }
-  const given = python.pyodide.toPy(values);
-  const job = python.page.answer(name, given);
+  const given = pyodide.toPy(values);
+  const job = pyodide.pyimport("lnnlib.display.page").answer(name, given);
   try {
     for (let since = performance.now(); newest.get(name) === id; ) {
       const { done, value } = job.next();
       if (done) return value;
       if (performance.now() - since < SLICE_MS) continue;
-      postMessage({ id, share: value });
+      postMessage({ id, report: value });
       await breathe();
       since = performance.now();
     }
@@ -72,4 +124,9 @@ async function answer(id, name, values) {
     job.destroy();
     given.destroy();
   }
+}
+
+function run(id, cell) {
+  session ??= pyodide.pyimport("lnnlib.display.cells.session").Session();
+  return session.answer(JSON.stringify(cell), (output) => postMessage({ id, report: JSON.parse(output) }));
 }
