@@ -37,7 +37,10 @@ def error_by_depth(result: Experiment) -> Chart:
     order, marks = np.argsort(result.depths), []
     depths, means = np.array(result.depths)[order], summarise(result.test_mse).mean[order]
     for level, mean, colour in zip(result.noise, means.T, cycle(CATEGORIES), strict=False):
-        marks += [line(depths, mean, f"β = {level:g}", colour), dots(depths, mean, "", colour)]
+        marks += [
+            *broken_line(depths, mean, f"β = {level:g}", colour),
+            dots(depths, mean, "", colour),
+        ]
     alt = "Mean test MSE against the number of layers, with one line for each noise level."
     x = counting_axis("depth (layers)", result.depths)
     return Chart(x, Axis("mean test MSE"), marks, alt, left_out(result.diverged))
@@ -68,6 +71,13 @@ def with_interval(
     ]
 
 
+def broken_line(x: Array, y: Array, *style: Any) -> list[Mark]:
+    """A line with a gap wherever `y` has no value, as at a depth where every run diverged."""
+    gaps = np.flatnonzero(np.isnan(y))
+    pieces = zip(np.split(x, gaps), np.split(y, gaps), strict=True)
+    return [line(*piece, *style) for piece in pieces]
+
+
 def mean_curve(runs: Array) -> Array:
     """The mean over [run, record] of the runs that never diverge."""
     return summarise(runs[np.isfinite(runs[:, -1])].T).mean
@@ -75,8 +85,7 @@ def mean_curve(runs: Array) -> Array:
 
 def failed(diverged: Any, outcome: str = "They count as not converged.") -> str:
     count = diverged.sum()
-    cause = f"{count:,} of {diverged.size:,} runs diverged: the step size is too large."
-    return f"{cause} {outcome}" if count else ""
+    return f"{count:,} of {diverged.size:,} runs diverged. {outcome}" if count else ""
 
 
 def left_out(diverged: Any) -> str:

@@ -121,33 +121,46 @@ def shares(depths: list[int], steps: int, trials: int, seed: int) -> Job[View]:
 @explorer(
     "theory",
     "Saxe's solution against a simulation",
+    python="""
+        import numpy as np
+
+        import lnnlib
+        from lnnlib.analysis.theory import saxe_slope
+
+        start, ratio, lr = $start, $ratio, $lr
+        layers = [([[np.sqrt(start * ratio)]], [$bias]), ([[np.sqrt(start / ratio)]], [0])]
+        run = lnnlib.train([-1, 1], [-1, 1], steps=round(6 / lr), lr=lr, init=layers, record=1)
+        simulated, formula = run.history.slope[:, 0], saxe_slope(run.history.steps, start, 1, lr)
+        print("halfway at steps", np.argmax(simulated >= 0.5), "and", np.argmax(formula >= 0.5))
+        print("largest gap", abs(simulated - formula).max())
+    """,
     start=Slider("Starting slope m(0)", one_two_five(1e-6, 0.5), 1e-3),
     ratio=Slider("Starting w₁/w₂", one_two_five(1, 1_000), 1, mark=1),
     bias=Slider("Starting b₁", evenly(0, 1, 0.05), 0.0),
     lr=Slider("Step size α", one_two_five(1e-3, 1), 1e-3),
 )
 def theory(start: float, ratio: float, bias: float, lr: float) -> View:
-    w1, w2, steps = np.sqrt(start * ratio), np.sqrt(start / ratio), round(6 / lr)
-    run = train(
-        [-1, 1],
-        [-1, 1],
-        steps=steps,
-        lr=lr,
-        init=[([[w1]], [bias]), ([[w2]], [0])],
-        record=-(-steps // 60),
-    )
-    times, simulated = run.history.steps, run.history.slope[:, 0]
-    smooth = np.linspace(0, steps, 121)
+    layers = [([[np.sqrt(start * ratio)]], [bias]), ([[np.sqrt(start / ratio)]], [0])]
+    run = train([-1, 1], [-1, 1], steps=round(6 / lr), lr=lr, init=layers, record=1)
+    steps, simulated = run.history.steps, run.history.slope[:, 0]
+    formula, smooth = saxe_slope(steps, start, 1, lr), np.linspace(0, steps[-1], 121)
+    shown = slice(None, None, len(steps) // 60 | 1)  # an even stride would hide a zigzag
     marks = [
         line(smooth, saxe_slope(smooth, start, 1, lr), "Saxe's solution", ORANGE, size=3),
-        dots(times, simulated, "gradient descent", depth_colour(2), size=2.5),
-        line([0, steps], 1, "", GREY, dashed=True, size=1),
+        dots(steps[shown], simulated[shown], "gradient descent", depth_colour(2), size=2.5),
+        line(smooth[[0, -1]], 1, "", GREY, dashed=True, size=1),
     ]
-    note = "The simulation diverged: the step size is too large for this start."
-    note = note if run.status == "diverged" else ""
     alt = "An S-shaped curve of the slope against the step, with dots from a simulated run."
-    gap = abs(simulated - saxe_slope(times, start, 1, lr)).max()
-    reading = (
-        note or f"The simulated slope is never more than {number(gap, 2)} from Saxe's solution."
+    if run.status == "diverged":
+        note = "The simulation diverged: the step size is too large for this start."
+        return View([Chart(Axis("step"), Axis("slope m", (-0.1, 1.4)), marks, alt, note)], note)
+    ours, theirs = (
+        f"at step {np.argmax(slope >= 0.5):,}" if slope.max() >= 0.5 else "at no step shown"
+        for slope in (simulated, formula)
     )
-    return View([Chart(Axis("step"), Axis("slope m", (-0.1, 1.4)), marks, alt, note)], reading)
+    reading = (
+        f"Descent is halfway {ours}, and Saxe's solution {theirs}. Over all the steps, the "
+        f"largest gap between their slopes is {number(abs(simulated - formula).max(), 2)}."
+    )
+    limits = min(-0.1, 1.1 * simulated.min()), max(1.4, 1.1 * simulated.max())
+    return View([Chart(Axis("step"), Axis("slope m", limits), marks, alt)], reading)

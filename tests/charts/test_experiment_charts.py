@@ -1,0 +1,21 @@
+import numpy as np
+
+import lnnlib
+from lnnlib.charts.experiments import broken_line, error_by_depth
+from lnnlib.charts.layout import lay_out
+
+
+def test_a_line_breaks_at_each_missing_value():
+    pieces = broken_line(np.arange(6), np.array([np.nan, 1, 2, np.nan, 4, 5]))
+    drawn = [piece.x[~np.isnan(piece.y)].tolist() for piece in pieces]
+    assert list(filter(None, drawn)) == [[1, 2], [4, 5]]
+
+
+def test_no_line_crosses_a_depth_at_which_every_run_diverged():
+    result = lnnlib.run_experiment(noise=0.05, trials=5, steps=200, lr=1)
+    lost = np.array(result.depths)[result.diverged.all(axis=(1, 2))]
+    kept = np.setdiff1d(result.depths, lost)
+    assert any(kept.min() < depth < kept.max() for depth in lost)
+    for mark in lay_out(error_by_depth(result))["marks"]:
+        if mark["kind"] == "line" and mark["x"]:
+            assert not any(min(mark["x"]) <= depth <= max(mark["x"]) for depth in lost)
