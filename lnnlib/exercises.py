@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 RIGHT, NOT_YET = "✓ Right.", "✗ Not yet."
+NUDGE = 1e-5
 
 
 def exercise(check: Callable[..., Any]) -> Callable[..., Any]:
@@ -44,6 +45,13 @@ def close(answer: Any, expected: Any, rtol: float = 1e-6, atol: float = 1e-12) -
     answer, expected = (np.squeeze(np.asarray(one, float)) for one in (answer, expected))
     assert answer.shape == expected.shape, f"Expected {_form(expected)}, not {_form(answer)}."
     return bool(np.allclose(answer, expected, rtol, atol))
+
+
+def nudged(loss: Callable[..., float], *parameters: float) -> Any:
+    """The gradient of `loss`, measured by nudging each parameter, so no formula is given away."""
+    nudges = NUDGE * np.eye(len(parameters))
+    rises = [loss(*(parameters + nudge)) - loss(*(parameters - nudge)) for nudge in nudges]
+    return np.array(rises) / (2 * NUDGE)
 
 
 def _form(numbers: Any) -> str:

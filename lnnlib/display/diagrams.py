@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle, FancyArrowPatch
 from matplotlib.transforms import IdentityTransform
 
-from lnnlib.charts import BLUE, GREY, INK
+from lnnlib.charts import BLUE, GREY, INK, RED
 from lnnlib.display.drawing import as_svg, canvas, styled
 from lnnlib.display.markup import tag
 from lnnlib.display.notebook import Output, figure
@@ -47,12 +47,36 @@ def network(sizes: Sequence[int], caption: str) -> Output:
         for place in columns[0]:
             _shape(sheet, place, "x", GREY)
         for layer, (sources, targets) in enumerate(pairwise(columns), 1):
-            index = chr(ord("₀") + layer)
+            index = _subscript(layer)
             for target in targets:
                 _shape(sheet, target, f"+b{index}" if narrow else "φ", BLUE)
                 for source in sources:
                     _arrow(sheet, source, target, f"×w{index}" if narrow else "")
         alt = f"Columns of {', '.join(map(str, sizes))} circles, each joined to the next by arrows."
+        return _output(sheet, alt, caption)
+
+
+def two_passes(caption: str) -> Output:
+    """The moment shortcut at depth 3: h goes forwards, δ goes backwards, and they meet."""
+    with styled():
+        sheet = canvas(WIDTH, 255)
+        _text(sheet, (WIDTH / 2, 243), "forwards, from h₀ = $g_m$", weight="bold")
+        _text(sheet, (WIDTH / 2, 12), "backwards, from δ₃ = 1", weight="bold")
+        for number, x in enumerate((50, 180, 310), 1):
+            before, layer, after = (_subscript(number + k) for k in (-1, 0, 1))
+            _shape(sheet, (x, 198), f"h{before}", BLUE)
+            _shape(sheet, (x, 50), f"δ{layer}", RED)
+            _text(sheet, (x, 124), f"∂J/∂w{layer}\n= δ{layer} h{before}")
+            for y in (198, 50):
+                _arrow(sheet, (x, y), (x, 124))
+            if number < 3:
+                _arrow(sheet, (x, 198), (x + 130, 198), f"×w{layer}")
+                _text(sheet, (x + 60, 184), f"+ b{layer} $g_c$")
+                _arrow(sheet, (x + 130, 50), (x, 50), f"×w{after}")
+        alt = (
+            "A row of three h's with arrows to the right, above a row of three δ's with arrows to "
+            "the left. Between the rows, each weight's gradient is an h times the δ below it."
+        )
         return _output(sheet, alt, caption)
 
 
@@ -78,8 +102,13 @@ def training_and_testing(caption: str) -> Output:
         return _output(sheet, alt, caption)
 
 
+def _subscript(digit: int) -> str:
+    return chr(ord("₀") + digit)
+
+
 def _text(sheet: Figure, place: Point, text: str, **style: Any) -> None:
-    sheet.text(*place, text, transform=PIXELS, ha="center", va="center", size=14, **style)
+    style |= {"ha": "center", "va": "center", "size": 14, "parse_math": True}
+    sheet.text(*place, text, transform=PIXELS, **style)
 
 
 def _shape(sheet: Figure, place: Point, text: str, colour: str, radius: float = RADIUS) -> None:

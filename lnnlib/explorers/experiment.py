@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lnnlib.analysis.statistics import summarise
-from lnnlib.analysis.wording import cell, number
+from lnnlib.analysis.wording import number
 from lnnlib.charts import GREEN, RED, Axis, Chart, depth_colour, dots, level, line
 from lnnlib.charts.experiments import curves, error_by_depth
 from lnnlib.charts.runs import counting_axis, fit_chart, padded, straight
@@ -13,6 +13,7 @@ from lnnlib.data.generator import synthetic
 from lnnlib.data.published import PAPER_DEPTHS, PAPER_NOISE, paper_table
 from lnnlib.experiments.design import design
 from lnnlib.experiments.experiment import conduct
+from lnnlib.experiments.results import Experiment
 from lnnlib.explorers.controls import SEED, Checks, Slider, depth_slider, evenly, one_two_five
 from lnnlib.explorers.explorer import View, explorer
 from lnnlib.jobs import Job
@@ -22,7 +23,19 @@ REPEATS = 20
 
 
 @explorer(
-    "generator", "The paper's data", noise=Slider("Noise β", evenly(0, 1, 0.05), 0.3), seed=SEED
+    "generator",
+    "The paper's data",
+    noise=Slider("Noise β", evenly(0, 1, 0.05), 0.3),
+    seed=SEED,
+    python="""
+    import lnnlib
+
+    data = lnnlib.synthetic(noise=$noise, seed=$seed)
+    best = lnnlib.least_squares(data.x_train, data.y_train)
+    print("slope", best.slope[0], "intercept", best.intercept)
+    print("noise scale", abs(lnnlib.synthetic(noise=0, seed=$seed).y_train.mean()))
+    print("test MSE", best.mse(data.x_test, data.y_test))
+    """,
 )
 def generator(noise: float, seed: int) -> View:
     data, clean = synthetic(noise, seed), synthetic(0, seed)
@@ -47,6 +60,17 @@ def generator(noise: float, seed: int) -> View:
     steps=Slider("Steps", one_two_five(100, 200_000), 10_000),
     lr=Slider("Step size α", one_two_five(1e-4, 2), 1e-3),
     seed=SEED,
+    python="""
+    import lnnlib
+
+    result = lnnlib.run_experiment(
+        depths=$depths,
+        noise=$noise,
+        trials=$trials, steps=$steps, lr=$lr, seed=$seed,
+    )
+    print(result.test_mse.size, "networks")
+    print(result)
+    """,
 )
 def rerun(
     depths: Sequence[int], noise: Sequence[float], trials: int, steps: int, lr: float, seed: int
@@ -54,18 +78,21 @@ def rerun(
     if not depths or not noise:
         return View([], "Choose at least one depth and one noise level.")
     result = yield from conduct(design(sorted(depths), sorted(noise), trials, steps, lr, seed))
-    ends = [
-        f"{cell(mean, None, lost)} at depth {depth}"
-        for depth, mean, _, lost in zip(
-            result.depths, *summarise(result.test_mse[:, 0]), strict=True
-        )
-    ]
+    ends = dict.fromkeys([result.depths[0], result.depths[-1]])
     reading = (
-        f"{result.test_mse.size:,} networks, {steps:,} steps each. At β = {result.noise[0]:g} the "
-        f"mean test MSE is {' and '.join(dict.fromkeys([ends[0], ends[-1]]))}."
+        f"{result.test_mse.size:,} networks, {steps:,} steps each. At β = {result.noise[0]:g}, "
+        f"{', and '.join(_outcome(result, depth) for depth in ends)}."
     )
     notes = [result.message] if result.message else []
     return View([curves(result), error_by_depth(result)], reading, notes, [result.table()])
+
+
+def _outcome(result: Experiment, depth: int) -> str:
+    mean, _, lost = summarise(result.test_mse[result.depths.index(depth), 0])
+    if np.isnan(mean):
+        return f"every run of depth {depth} diverged"
+    rest = f" (without the {lost} that diverged)" if lost else ""
+    return f"depth {depth} has a mean test MSE of {number(mean)}{rest}"
 
 
 @explorer(
@@ -74,6 +101,15 @@ def rerun(
     depth=depth_slider(5),
     trials=Slider("Trials in each repeat", one_two_five(10, 500), 100),
     seed=SEED,
+    python=f"""
+    import lnnlib
+
+    depth, repeats, trials = $depth, {REPEATS}, $trials
+    result = lnnlib.run_experiment(depth, 0.05, repeats * trials, seed=$seed, record=[])
+    means = result.test_mse.reshape(repeats, trials).mean(axis=1)
+    print("from", means.min(), "to", means.max())
+    print("the paper's", lnnlib.paper_table()[0][depth - 1, 0])
+    """,
 )
 def wobble(depth: int, trials: int, seed: int) -> Job[View]:
     result = yield from conduct(

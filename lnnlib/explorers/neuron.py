@@ -18,6 +18,11 @@ from lnnlib.training.run import train
 
 CARS, EPOCHS = 392, 100
 LABELS = "pounds (standardised)", "miles per gallon"
+LOAD_CARS = """
+    import lnnlib
+
+    cars = lnnlib.auto_mpg()
+    x, y = (cars.weight - cars.weight.mean()) / cars.weight.std(), cars.mpg"""
 
 
 @cache
@@ -34,6 +39,12 @@ def _cars() -> tuple[Array, Array, Line]:
     weight=Slider("Weight w", evenly(-3, 3, 0.1), 1.5),
     bias=Slider("Bias b", evenly(-3, 3, 0.1), 0.0),
     x=Slider("Input x", evenly(-3, 3, 0.1), 0.5),
+    python="""
+    import lnnlib
+
+    x, w, b = $x, $weight, $bias
+    print("sum", w * x + b, "output", lnnlib.node([x], w, b, $activation)[0])
+    """,
 )
 def neuron(activation: str, weight: float, bias: float, x: float) -> View:
     across, output = np.linspace(-3, 3, 121), node([x], weight, bias, activation)[0]
@@ -55,6 +66,10 @@ def neuron(activation: str, weight: float, bias: float, x: float) -> View:
     "Fit the line by hand",
     slope=Slider("Weight w", evenly(-12, 4, 0.1), -2.0),
     intercept=Slider("Bias b", evenly(10, 35, 0.1), 28.0),
+    python=f"""{LOAD_CARS}
+    print("your MSE", (($slope * x + $intercept - y) ** 2).mean())
+    print("least possible", lnnlib.least_squares(x, y).mse(x, y))
+    """,
 )
 def fit_by_hand(slope: float, intercept: float) -> View:
     x, y, best = _cars()
@@ -87,14 +102,20 @@ def fit_by_hand(slope: float, intercept: float) -> View:
         mark=1 / CARS,
     ),
     epoch=Slider("Epoch", [*range(30), *range(30, EPOCHS + 1, 5)], 2, plays=True),
+    python=f"""{LOAD_CARS}
+    w = b = 0.0
+    for epoch in range($epoch):
+        miss = w * x + b - y
+        w, b = w - $eta * 2 * miss @ x, b - $eta * 2 * miss.sum()
+    print("w", w, "b", b, "MSE", ((w * x + b - y) ** 2).mean())
+    """,
 )
 def descent(eta: float, epoch: int) -> View:
     x, y, best = _cars()
     # A step of η on the summed error is a step of Nη on the mean.
-    run = train(x, y, steps=EPOCHS, lr=eta * CARS, init="zeros", record=1)
-    path = run.history
-    note = "Diverging: above the limit, each step overshoots by more than the last."
-    note = note if run.status == "diverged" else ""
+    path = train(x, y, steps=EPOCHS, lr=eta * CARS, init="zeros", record=1).history
+    # From the lines, since a history marks a diverged run by an infinite last error.
+    errors = np.mean((path.slope * x + path.intercept[:, None] - y) ** 2, axis=1)
     marks = [
         *(straight(x, path.slope[k], path.intercept[k], "", BLUE, opacity=0.2, size=1)
           for k in range(max(0, epoch - 8), epoch)),
@@ -102,18 +123,22 @@ def descent(eta: float, epoch: int) -> View:
         straight(x, path.slope[epoch], path.intercept[epoch], "the node", BLUE),
     ]  # fmt: skip
     fit = fit_chart(x, y, marks, "The cars, with the node's line at this epoch and before.", LABELS)
-    errors = [
-        line(path.steps, path.train_mse, "", BLUE),
+    marks = [
+        line(path.steps, errors, "", BLUE),
         level(best.mse(x, y), "", GREEN),
-        dots(epoch, path.train_mse[epoch], "", BLUE, size=5),
+        dots(epoch, errors[epoch], "", BLUE, size=5),
     ]
     alt = "The mean squared error against the epoch, with a dot at this epoch."
-    y_axis = Axis("mean squared error", (10, 1e4), log=True)
+    y_axis = Axis("mean squared error", (10, max(1e3, 2 * errors.max())), log=True)
+    diverging = errors[-1] > errors[0]
+    note = "Diverging: each step overshoots by more than the last." if diverging else ""
     reading = (
         f"After epoch {epoch}, w = {number(path.slope[epoch, 0], 4)} and "
         f"b = {number(path.intercept[epoch], 4)}, and the mean squared error is "
-        f"{number(path.train_mse[epoch], 4)}. {note}"
+        f"{number(errors[epoch], 4)}."
     )
-    return View(
-        [fit, Chart(Axis("epoch", (-2, EPOCHS)), y_axis, errors, alt, note)], reading.strip()
-    )
+    if diverging:
+        reading += " The step size is above the limit, so the line never settles."
+    elif path.intercept[1] > best.intercept:
+        reading += " Each step overshoots, but by less than the last."
+    return View([fit, Chart(Axis("epoch", (-2, EPOCHS)), y_axis, marks, alt, note)], reading)
