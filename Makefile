@@ -6,6 +6,8 @@ PORT ?= 8000
 # Paired .md files, for refresh and seeds. Empty means all.
 CHAPTERS ?=
 SEEDS ?= 1 2 3
+# How many processes run the tests.
+WORKERS ?= logical
 
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
@@ -18,7 +20,7 @@ book: $(INSTALLED)
 	$(BIN)/jupyter-book build . --path-output $(OUT) --warningiserror --keep-going
 
 test: book
-	LNNLIB_SITE=$(HTML) $(BIN)/pytest
+	LNNLIB_SITE=$(HTML) $(BIN)/pytest --numprocesses=$(WORKERS) --maxprocesses=4
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
@@ -44,6 +46,5 @@ $(HTML)/index.html:
 	$(MAKE) book
 
 $(INSTALLED): requirements.txt
-	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --disable-pip-version-check -r requirements.txt
+	$(PYTHON) -m tools.install $(VENV)
 	touch $@

@@ -12,6 +12,8 @@ from contextlib import AbstractContextManager, closing, nullcontext
 from functools import cache
 from typing import Any, TypeAlias, TypeVar
 
+from lnnlib.quota import cpu_quotas
+
 T = TypeVar("T")
 Job: TypeAlias = Generator[float, None, T]
 
@@ -20,9 +22,12 @@ SECONDS_BEFORE_A_BAR = 1.0
 
 
 def cores() -> int:
+    """How many cores this process can keep busy. A container may see more than it may use."""
     if IN_BROWSER:
         return 1
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    if sys.platform != "linux":
+        return os.cpu_count() or 1
+    return min([len(os.sched_getaffinity(0)), *cpu_quotas()])
 
 
 def one_blas_thread() -> AbstractContextManager[Any]:

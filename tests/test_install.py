@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+import lnnlib
 from tools import ROOT
 from tools.site.wheels import build_library
 
@@ -36,27 +37,25 @@ def git_url(folder):
     return f"git+{ROOT.as_uri()}"  # Installs the last commit, not the working tree.
 
 
-@pytest.mark.parametrize(
-    ("python", "source"),
-    [
-        pytest.param(lambda: sys.executable, build_library, id="wheel"),
-        pytest.param(lambda: sys.executable, git_url, id="git"),
-        pytest.param(newest_python, build_library, id="wheel on the newest Python"),
-        pytest.param(newest_python, git_url, id="git on the newest Python"),
-    ],
-)
-def test_the_installed_command_runs_the_experiment(python, source, tmp_path):
-    run(python(), "-m", "venv", "env", folder=tmp_path)
-    run("env/bin/pip", "install", "--no-compile", source(tmp_path), folder=tmp_path)
-    installed = run("env/bin/pip", "list", "--format=freeze", folder=tmp_path)
-    assert "torch==" not in installed
+@pytest.fixture(scope="module", params=["this Python", "the newest Python"])
+def environment(request, tmp_path_factory):
+    """One for each Python, since unpacking the dependencies is most of the time."""
+    python = sys.executable if request.param == "this Python" else newest_python()
+    folder = tmp_path_factory.mktemp("environment")
+    run(python, "-m", "venv", folder, folder=folder)
+    yield folder / "bin"
+    shutil.rmtree(folder)  # pytest would keep half a gigabyte.
 
-    table = run("env/bin/lnnlib", "experiment", "--out", "results", folder=tmp_path)
-    assert table == run(
-        sys.executable, "-m", "lnnlib", "experiment", "--out", "results", folder=tmp_path / "env"
-    )
+
+@pytest.mark.parametrize("source", [build_library, git_url], ids=["wheel", "git"])
+def test_the_installed_command_runs_the_experiment(environment, source, tmp_path):
+    run(environment / "pip", "uninstall", "--yes", "lnnlib", folder=tmp_path)
+    run(environment / "pip", "install", "--no-compile", source(tmp_path), folder=tmp_path)
+    assert not list(environment.parent.glob("lib/*/site-packages/torch"))
+
+    table = run(environment / "lnnlib", "experiment", "--out", "results", folder=tmp_path)
+    assert table == f"{lnnlib.run_experiment()}\n"
     cars = "import lnnlib; print(lnnlib.__file__, len(lnnlib.auto_mpg().mpg))"
-    location, rows = run("env/bin/python", "-c", cars, folder=tmp_path).split()
+    location, rows = run(environment / "python", "-c", cars, folder=tmp_path).split()
     assert "site-packages" in location
     assert int(rows) > 390
-    shutil.rmtree(tmp_path / "env")  # pytest would keep half a gigabyte for each case.

@@ -57,7 +57,7 @@ def serving(folder: Path, port: int = 0, prefix: str = "/") -> Iterator[str]:
         request_queue_size = 64  # At the default of 5, a page's burst of requests stalls.
 
     with Server(("127.0.0.1", port), Handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         try:
             yield f"http://localhost:{server.server_port}{prefix}"
         finally:

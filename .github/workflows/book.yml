@@ -15,7 +15,6 @@ jobs:
     timeout-minutes: 45
     env:
       LNNLIB_CHROMIUM: google-chrome # The runner has it, and Ubuntu's Chromium is a snap.
-      PIP_EXTRA_INDEX_URL: https://download.pytorch.org/whl/cpu
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
@@ -27,7 +26,7 @@ jobs:
           cache: pip
       - run: .ci/run
       - run: cp _build/book.pdf _build/html/
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html
 
@@ -44,4 +43,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

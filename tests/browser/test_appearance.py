@@ -1,6 +1,8 @@
 """Every page at every width, in both themes."""
 
 import io
+from collections import defaultdict
+from itertools import product
 
 import matplotlib.image
 import pytest
@@ -8,6 +10,8 @@ import pytest
 from tools import ROOT
 from tools.built import pages
 
+THEMES, WIDTHS = ["light", "dark"], [360, 768, 1440]
+FOR_AXE = [(1440, "light"), (360, "dark")]
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
 # Whatever sticks out of the article, or has to be scrolled sideways.
 TOO_WIDE = """() => {
@@ -24,10 +28,16 @@ VIOLATIONS = """async () => (await axe.run({resultTypes: ["violations"]})).viola
   .map(({id, nodes}) => `${id} (${nodes.length}): ${nodes[0].html.slice(0, 200)}`)"""
 
 
-def each_page(browser, site, built, width, theme):
-    """The pages as they look before Python has loaded, with everything unfolded."""
-    size = {"width": width, "height": 900}
-    with browser.new_context(viewport=size, color_scheme=theme, reduced_motion="reduce") as context:
+def is_dark(figure):
+    pixels = matplotlib.image.imread(io.BytesIO(figure.screenshot()))[..., :3]
+    return pixels.mean() < 0.3 < 0.6 < pixels.max()
+
+
+@pytest.fixture(scope="module")
+def faults(browser, site, built):
+    """What each check finds on one visit to each page, unfolded, before Python has loaded."""
+    found = defaultdict(dict)
+    with browser.new_context(reduced_motion="reduce") as context:
         context.route("**/runtime.json", lambda route: route.abort())
         page = context.new_page()
         for path in pages(built):
@@ -36,26 +46,29 @@ def each_page(browser, site, built, width, theme):
                 "document.querySelectorAll('article details').forEach(d => d.open = true)"
             )
             page.evaluate("window.MathJax?.startup.promise")
-            yield path, page
+            page.add_script_tag(path=AXE)
+            for theme, width in product(THEMES, WIDTHS):
+                page.set_viewport_size({"width": width, "height": 900})
+                page.emulate_media(color_scheme=theme)
+                page.wait_for_selector(f"html[data-theme={theme}]")
+                found["too wide", width, theme][path] = page.evaluate(TOO_WIDE)
+                if (width, theme) in FOR_AXE:
+                    found["axe", width, theme][path] = page.evaluate(VIOLATIONS)
+                if (width, theme) == (768, "dark"):
+                    figures = enumerate(page.locator(".lnn-charts:visible").all())
+                    found["white"][path] = [n for n, figure in figures if not is_dark(figure)]
+    return {check: {k: v for k, v in paths.items() if v} for check, paths in found.items()}
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
-@pytest.mark.parametrize("width", [360, 768, 1440])
-def test_nothing_is_clipped_or_scrolls_sideways(browser, site, built, width, theme):
-    found = {
-        path: page.evaluate(TOO_WIDE)
-        for path, page in each_page(browser, site, built, width, theme)
-    }
-    assert {path: parts for path, parts in found.items() if parts} == {}
+@pytest.mark.parametrize("theme", THEMES)
+@pytest.mark.parametrize("width", WIDTHS)
+def test_nothing_is_clipped_or_scrolls_sideways(faults, width, theme):
+    assert faults["too wide", width, theme] == {}
 
 
-@pytest.mark.parametrize(("width", "theme"), [(1440, "light"), (360, "dark")])
-def test_axe_finds_nothing_serious(browser, site, built, width, theme):
-    found = {}
-    for path, page in each_page(browser, site, built, width, theme):
-        page.add_script_tag(path=AXE)
-        found[path] = page.evaluate(VIOLATIONS)
-    assert {path: violations for path, violations in found.items() if violations} == {}
+@pytest.mark.parametrize(("width", "theme"), FOR_AXE)
+def test_axe_finds_nothing_serious(faults, width, theme):
+    assert faults["axe", width, theme] == {}
 
 
 def test_axe_finds_nothing_serious_in_a_live_explorer(browser, site):
@@ -80,11 +93,8 @@ def test_both_checks_can_fail(browser, site):
         assert page.evaluate(VIOLATIONS)[0].startswith("image-alt")
 
 
-def test_no_figure_is_a_white_slab_on_a_dark_page(browser, site, built):
-    for path, page in each_page(browser, site, built, 768, "dark"):
-        for figure in page.locator(".lnn-charts").all():
-            pixels = matplotlib.image.imread(io.BytesIO(figure.screenshot()))[..., :3]
-            assert pixels.mean() < 0.3 < 0.6 < pixels.max(), path
+def test_no_figure_is_a_white_slab_on_a_dark_page(faults):
+    assert faults["white"] == {}
 
 
 def test_every_figure_says_what_is_drawn(built):

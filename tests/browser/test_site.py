@@ -75,20 +75,22 @@ def test_each_page_is_light_self_contained_and_free_of_errors(site, book, contex
             page.close()
 
 
-@pytest.mark.parametrize(("width", "theme"), [(1440, "light"), (360, "dark")])
-def test_trimming_the_style_sheets_changes_no_style(site, book, context, width, theme):
+def test_trimming_the_style_sheets_changes_no_style(site, book, context):
     trimmed, whole = context.new_page(), context.new_page()
     for pattern, sheet in WHOLE_SHEETS.items():
         whole.route(pattern, lambda route, request, sheet=sheet: route.fulfill(path=sheet))
     for name in book:
-        styles = []
         for page in (trimmed, whole):
-            page.set_viewport_size({"width": width, "height": 900})
-            page.emulate_media(color_scheme=theme)
             visit(page, site + name)
-            styles.append(page.evaluate(STYLES))
-        for kind, style in styles[1].items():
-            assert styles[0][kind] == style, f"{name}: {kind}"
+        for width, theme in (1440, "light"), (360, "dark"):
+            styles = []
+            for page in (trimmed, whole):
+                page.set_viewport_size({"width": width, "height": 900})
+                page.emulate_media(color_scheme=theme)
+                page.wait_for_selector(f"html[data-theme={theme}]")
+                styles.append(page.evaluate(STYLES))
+            for kind, style in styles[1].items():
+                assert styles[0][kind] == style, f"{name}, {theme}: {kind}"
 
 
 def test_the_root_opens_the_landing_page_and_keeps_the_settings(site, context):
