@@ -13,7 +13,7 @@ BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 HTML := $(OUT)/_build/html
 
-.PHONY: book test lint pdf serve refresh seeds clean
+.PHONY: book test lint pdf handouts serve refresh seeds clean
 
 book: $(INSTALLED)
 	rm -rf $(HTML) $(OUT)/_build/.doctrees
@@ -29,6 +29,9 @@ lint: $(INSTALLED)
 
 pdf: book
 	$(BIN)/python -m tools.pdf $(HTML) $(OUT)/_build/book.pdf
+
+handouts: book
+	$(BIN)/python -m tools.handouts $(HTML) $(OUT)/_build/handouts
 
 serve: $(INSTALLED) $(HTML)/index.html
 	$(BIN)/python -m tools.serve $(HTML) --port $(PORT)

@@ -14,6 +14,7 @@ parts:
       - file: book/7-your-data.ipynb
   - caption: Reference
     chapters:
+      - file: book/teachers
       - file: book/notation
       - file: book/api
       - file: book/bibliography
