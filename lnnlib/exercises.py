@@ -4,6 +4,7 @@ from collections.abc import Callable
 from copy import deepcopy
 from functools import wraps
 from traceback import walk_tb
+from types import FunctionType
 from typing import Any
 
 import numpy as np
@@ -19,13 +20,16 @@ def exercise(check: Callable[..., Any]) -> Callable[..., Any]:
     verdict, and anything else, such as a figure, is handed on. An error in the reader's own
     function is raised, so that it points at their line.
     """
+    # The check keeps the chapter's names as they are now, since an answer may well reuse `w`.
+    names = dict(check.__globals__)
+    frozen = FunctionType(check.__code__, names, None, check.__defaults__, check.__closure__)
 
     @wraps(check)
     def judge(*answers: Any) -> Any:
         try:
             assert not any(map(_is_blank, answers)), "Put your answer in place of the dots."
             with np.errstate(all="ignore"):  # a wrong answer may well diverge
-                reward = check(*(_guarded(one) if callable(one) else one for one in answers))
+                reward = frozen(*(_guarded(one) if callable(one) else one for one in answers))
         except AssertionError as fault:
             return print(NOT_YET, fault)
         except (AttributeError, LookupError, TypeError, ValueError) as error:

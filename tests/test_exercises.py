@@ -52,3 +52,9 @@ def test_a_figure_is_handed_on(capsys):
     figure = object()
     assert exercise(lambda answer: figure)(1) is figure
     assert capsys.readouterr().out == "✓ Right.\n"
+
+
+def test_an_answer_may_reuse_a_name_of_the_chapter(monkeypatch, capsys):
+    monkeypatch.setitem(globals(), "DATA", np.zeros(2))
+    check_double(lambda x: 2 * x)
+    assert capsys.readouterr().out.startswith("✓ Right.")

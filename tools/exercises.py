@@ -20,13 +20,14 @@ class Mistake:
 
 @dataclass(frozen=True)
 class Exercise:
-    """`index` is the starter's place among the chapter's cells."""
+    """`index` is the starter's place among the chapter's cells. `others` are right answers too."""
 
     index: int
     check: str
     starter: str
     solution: str
     mistakes: list[Mistake]
+    others: list[str]
 
 
 def part(cell: NotebookNode) -> str | None:
@@ -39,15 +40,17 @@ def exercises(chapter: Path) -> list[Exercise]:
     places = [index for index, cell in enumerate(cells) if part(cell)]
     if [part(cells[index]) for index in places] != [*PARTS] * (len(places) // 3):
         raise ValueError(f"{chapter.name}: each exercise needs cells tagged {PARTS}, in that order")
-    return [
-        Exercise(b, cells[a].source, cells[b].source, cells[c].source, _mistakes(cells[c]))
-        for a, b, c in zip(places[::3], places[1::3], places[2::3], strict=True)
-    ]
+    return [_exercise(cells, *places[first : first + 3]) for first in range(0, len(places), 3)]
 
 
-def _mistakes(solution: NotebookNode) -> list[Mistake]:
-    edits = solution.metadata.get("mistakes", [])
-    for edit in edits:
-        if edit["change"] not in solution.source:
-            raise ValueError(f"{edit['change']!r} is not in this solution:\n{solution.source}")
-    return [Mistake(solution.source.replace(e["change"], e["to"]), e["says"]) for e in edits]
+def _exercise(cells: list[NotebookNode], check: int, starter: int, solution: int) -> Exercise:
+    source, declared = cells[solution].source, cells[solution].metadata
+
+    def edited(edit: dict[str, str]) -> str:
+        if edit["change"] not in source:
+            raise ValueError(f"{edit['change']!r} is not in this solution:\n{source}")
+        return source.replace(edit["change"], edit["to"])
+
+    mistakes = [Mistake(edited(edit), edit["says"]) for edit in declared.get("mistakes", [])]
+    others = [edited(edit) for edit in declared.get("also_right", [])]
+    return Exercise(starter, cells[check].source, cells[starter].source, source, mistakes, others)

@@ -34,13 +34,14 @@ def names_of(chapter):
 
 
 @pytest.mark.parametrize(("chapter", "exercise"), EVERY)
-def test_only_the_solution_passes(chapter, exercise, tmp_path, monkeypatch):
+def test_right_answers_pass_and_wrong_ones_are_told_why(chapter, exercise, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def verdict(answer):
         return printed(f"{exercise.check}\n{answer}", dict(names_of(chapter)))
 
-    assert RIGHT in verdict(exercise.solution)
+    for answer in exercise.solution, *exercise.others:
+        assert RIGHT in verdict(answer)
     assert NOT_YET in verdict(exercise.starter)
     assert exercise.mistakes, "declare a plausible wrong answer"
     for mistake in exercise.mistakes:
