@@ -62,7 +62,7 @@ def _first_explorer(browser: Browser, site: str) -> float:
     with browser.new_context() as context:
         page = context.new_page()
         page.goto(f"{site}book/index.html", wait_until="commit")
-        live = "document.querySelector('[data-state=live]') && performance.now()"
+        live = "document.querySelector('[data-state=current]') && performance.now()"
         return page.wait_for_function(live, polling=20).json_value() / 1000
 
 
@@ -80,7 +80,7 @@ def _in_the_page(browser: Browser, site: str) -> Iterator[Row]:
 
         def reach(chapter: str, name: str) -> Locator:
             page.goto(f"{site}book/{chapter}.html#explorer-{name}")
-            page.locator(f"[data-explorer={name}][data-state=live]").wait_for()
+            page.locator(f"[data-explorer={name}][data-state=current]").wait_for()
             page.wait_for_function("!document.querySelector('[data-state=loading]')")
             return page.locator(f"[data-explorer={name}]")
 

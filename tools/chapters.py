@@ -14,7 +14,9 @@ KERNEL_ENVIRONMENT = {"TQDM_DISABLE": "1"}
 KERNELSPEC = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 LANGUAGE = {"name": "python", "pygments_lexer": "ipython3"}  # jupytext writes it on each fence.
 EVAL = re.compile(r"\{eval\}`([^`]+)`")
-EMBEDDED_IMAGE = re.compile(r"data:(?P<type>image/[\w+]+);base64,(?P<data>[A-Za-z0-9+/=]+)")
+EMBEDDED_IMAGE = re.compile(  # A picture, or the numbers that it was drawn from.
+    r"data:(?P<type>image/[\w+]+|application/json);base64,(?P<data>[A-Za-z0-9+/=]+)"
+)
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 

@@ -1,9 +1,12 @@
 """Where an axis has its ticks, and how their numbers are written."""
 
 import math
+from collections.abc import Sequence
 
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 MOST_POWERS = 8
+_WIDTHS = {",. ": 0.33, "⁰¹²³⁴⁵⁶⁷⁸⁹": 0.42, "−×": 0.84, "%mwMW…": 0.98}
+EMS = {letter: width for letters, width in _WIDTHS.items() for letter in letters}
 
 
 def written(value: float, plain: tuple[float, float] = (1e-4, 1e9), digits: int = 10) -> str:
@@ -14,6 +17,20 @@ def written(value: float, plain: tuple[float, float] = (1e-4, 1e9), digits: int 
     factor = mantissa.rstrip("0").rstrip(".").replace("-", "−") + "×"
     factor = {"1×": "", "−1×": "−"}.get(factor, factor)
     return f"{factor}10{str(int(power)).translate(SUPERSCRIPTS)}"
+
+
+def ems(text: str) -> float:
+    """About the width of a text, in a font as wide as any that a reader may get."""
+    return sum(EMS.get(one, 0.64) for one in text)
+
+
+def spaced(places: Sequence[float], room: float) -> list[int]:
+    """The indices of as many places as can be kept at least `room` apart."""
+    kept: list[int] = []
+    for index in sorted(range(len(places)), key=places.__getitem__):
+        if not kept or places[index] - places[kept[-1]] >= room:
+            kept.append(index)
+    return sorted(kept)
 
 
 def round_numbers(low: float, high: float) -> dict[float, str]:

@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from lnnlib.charts import INK, Chart
-from lnnlib.charts.layout import FONT, lay_out
+from lnnlib.charts.layout import FONT, NOTE_FONT, NOTE_LINE, lay_out
 
 STYLE: Any = {
     "font.size": FONT,
@@ -30,6 +31,8 @@ STYLE: Any = {
     "svg.hashsalt": "lnnlib",
     "savefig.bbox": "standard",
 }
+SLANTED = {"ha": "right", "rotation": 45, "rotation_mode": "anchor"}
+ARROWHEADS = {"above": "^", "below": "v", "left": "<", "right": ">"}
 _styling = threading.RLock()  # matplotlib's settings are global, and explorers draw on threads
 
 
@@ -78,23 +81,27 @@ def draw(plan: dict[str, Any]) -> Figure:
     grid: Any = {"colors": INK, "alpha": 0.12, "linewidth": 1, "zorder": 0}
     axes.vlines(x["ticks"], *y["limits"], **grid)
     axes.hlines(y["ticks"], *x["limits"], **grid)
+    lean: Any = SLANTED if x["slanted"] else {"ha": "center"}
     for tick, name in zip(x["ticks"], x["names"], strict=True):
-        axes.text(tick, -0.03, name, transform=axes.get_xaxis_transform(), ha="center", va="top")
+        axes.text(tick, -0.04, name, transform=axes.get_xaxis_transform(), va="top", **lean)
     for tick, name in zip(y["ticks"], y["names"], strict=True):
         axes.text(-0.02, tick, name, transform=axes.get_yaxis_transform(), ha="right", va="center")
-    figure.text((left + right) / 2, 5 / height, x["label"], ha="center")
+    figure.text((left + right) / 2, (margin["note"] + 5) / height, x["label"], ha="center")
     figure.text(2 / width, 1 - 13 / height, y["label"], weight="bold")
     for order, mark in enumerate(plan["marks"], 1):
         _draw_mark(axes, mark, order)
-    if plan["note"]:
-        paper = {"facecolor": "white", "edgecolor": "none", "alpha": 0.85}
-        place: Any = {"transform": axes.transAxes, "ha": "center", "va": "top", "zorder": 1e6}
-        axes.text(0.5, 0.96, plan["note"], bbox=paper, **place)
+    for stray in plan["strays"]:
+        style: Any = {"color": stray["colour"], "markersize": 6, "clip_on": False, "zorder": 1e6}
+        axes.plot(stray["x"], stray["y"], ARROWHEADS[stray["side"]], **style)
+    for row, text in enumerate(reversed(plan["note"].splitlines())):
+        place = 0.5, (4 + NOTE_LINE * row) / height
+        figure.text(*place, text, ha="center", size=NOTE_FONT, style="italic")
     return figure
 
 
 def _draw_mark(axes: Axes, mark: dict[str, Any], order: int) -> None:
-    x, y, size = mark["x"], mark["y"], mark["size"]
+    x, y, top = (np.array(mark[name], float) for name in ("x", "y", "top"))  # a gap becomes NaN
+    size = mark["size"]
     style = {"color": mark["colour"], "alpha": mark["opacity"], "label": mark["label"]}
     style["zorder"] = order
     match mark["kind"]:
@@ -103,8 +110,8 @@ def _draw_mark(axes: Axes, mark: dict[str, Any], order: int) -> None:
         case "dots":
             axes.plot(x, y, "o", markersize=2 * size, markeredgewidth=0, **style)
         case "area":
-            axes.fill_between(x, y, mark["top"], linewidth=0, **style)
+            axes.fill_between(x, y, top, linewidth=0, **style)
         case "spans":
-            axes.vlines(x, y, mark["top"], linewidth=size, **style)
+            axes.vlines(x, y, top, linewidth=size, **style)
         case "tiles":
-            axes.bar(x, 1, 1, [one - 0.5 for one in y], **style | {"color": mark["fills"]})
+            axes.bar(x, 1, 1, y - 0.5, **style | {"color": mark["fills"]})

@@ -1,6 +1,7 @@
 """An explorer as HTML: native inputs, and its view of the defaults."""
 
 import json
+from collections import defaultdict
 
 from lnnlib.display import markup
 from lnnlib.display.markup import Markup, tag
@@ -8,76 +9,94 @@ from lnnlib.display.pictures import pictures
 from lnnlib.explorers.controls import Box, Checks, Control, Menu, Slider, Subset, Upload
 from lnnlib.explorers.explorer import Explorer, View
 
+NOT_LIVE = (
+    "Not live yet. In Jupyter, run this cell; just after installing, save and reload the browser "
+    "tab. In the built book, view the page from a server (make serve)."
+)
+# Until the page's script can answer an input it is disabled. The address sets its value, so the
+# browser must not restore an older one.
+INPUT = {"disabled": True, "autocomplete": "off"}
+
 
 def form(explorer: Explorer, view: View) -> Markup:
-    declared = explorer.controls.items()
-    controls = [_control(f"{explorer.name}-{name}", name, one) for name, one in declared]
+    status = tag("div", tag("p", NOT_LIVE, aria_live="polite"), class_="lnn-status")
+    declared = {name: one.describe() for name, one in explorer.controls.items()}
     return tag(
         "div",
-        tag(
-            "div",
-            tag("strong", explorer.title),
-            tag("button", "Reset", type="button", class_="lnn-reset", disabled=True),
-            class_="lnn-heading",
-        ),
-        tag("div", *controls, class_="lnn-controls"),
-        tag("progress", max=1, value=0, aria_label="Progress", style="visibility:hidden"),
+        tag("div", tag("strong", explorer.title), _button("Reset"), class_="lnn-heading"),
+        tag("div", *_controls(explorer), status, class_="lnn-settings"),
         pictures(view.charts),
         tag("p", view.reading, class_="lnn-reading", role="status"),
         tag("div", markup.details(view), class_="lnn-details"),
-        tag(
-            "p",
-            "Not live yet: run this cell, or view the page from a server (make serve).",
-            class_="lnn-status",
-        ),
         class_="lnn-explorer tex2jax_ignore mathjax_ignore",
         role="group",
         aria_label=explorer.title,
         id=f"explorer-{explorer.name}",
         data_explorer=explorer.name,
-        data_controls=json.dumps({name: one.describe() for name, one in declared}),
+        data_controls=json.dumps(declared, ensure_ascii=False),
+        data_python=bool(explorer.python),
     )
 
 
-def _control(identity: str, name: str, declared: Control) -> Markup:
-    """A native input. It stays disabled until the page's script can answer it."""
-    common = {"id": identity, "name": name, "disabled": True}
-    label = tag("label", declared.label, for_=identity)
+def _controls(explorer: Explorer) -> list[Markup]:
+    folds = defaultdict(list)
+    for name, control in explorer.controls.items():
+        folds[getattr(control, "fold", "")].append(_control(explorer.name, name, control))
+    grids = {title: tag("div", *inputs, class_="lnn-controls") for title, inputs in folds.items()}
+    return [
+        tag("details", tag("summary", title), grid) if title else grid
+        for title, grid in grids.items()
+    ]
+
+
+def _control(explorer: str, name: str, declared: Control) -> Markup:
+    identity = f"{explorer}-{name}"
+    common = INPUT | {"id": identity, "name": name}
+    element, parts = "div", [tag("label", declared.label, for_=identity)]
     match declared:
         case Slider():
-            index = declared.values.index(declared.default)
-            text = declared.texts[index]
-            play = tag("button", "Play", type="button", class_="lnn-play", disabled=True)
-            slider = tag(
-                "input", type="range", min=0, max=len(declared.values) - 1, value=index,
-                aria_valuetext=text, list=declared.mark and f"{identity}-mark", **common,
-            )  # fmt: skip
-            parts = [label, tag("span", text, class_="lnn-value", aria_hidden="true")]
-            parts.append(
-                tag("div", *([play] if declared.plays else []), slider, class_="lnn-track")
-            )
-            if declared.mark:
-                below = sum(value <= declared.mark for value in declared.values) - 1
-                parts.append(tag("datalist", tag("option", value=below), id=f"{identity}-mark"))
+            parts += _slider(identity, name, declared)
         case Menu():
             options = (
                 tag("option", v, value=v, selected=v == declared.default) for v in declared.values
             )
-            parts = [label, tag("select", *options, **common)]
+            parts.append(tag("select", *options, **common))
         case Checks():
-            boxes = (
-                tag("label", _box(name, index, value in declared.default), f"{value:g}")
-                for index, value in enumerate(declared.values)
-            )
-            return tag("fieldset", tag("legend", declared.label), *boxes, class_="lnn-control")
+            element, parts = "fieldset", [tag("legend", declared.label)]
+            for index, value in enumerate(declared.values):
+                ticked = value in declared.default
+                box = tag("input", type="checkbox", name=name, value=index, checked=ticked, **INPUT)
+                parts.append(tag("label", box, f"{value:g}"))
         case Subset():
-            return tag("fieldset", tag("legend", declared.label), class_="lnn-control")
+            element, parts = "fieldset", [tag("legend", declared.label)]
+            parts += [_button("All"), " ", _button("None"), tag("div", class_="lnn-names")]
         case Box():
-            parts = [label, tag("input", type="text", placeholder=declared.hint, **common)]
+            typing = {"spellcheck": "false", "autocapitalize": "off"}
+            parts.append(tag("input", type="text", placeholder=declared.hint, **typing, **common))
         case Upload():
-            parts = [label, tag("input", type="file", **common)]
-    return tag("div", *parts, class_="lnn-control")
+            chooser = tag("input", type="file", aria_describedby=f"{identity}-name", **common)
+            button = tag("span", "Choose a file", chooser, class_="lnn-chooser")
+            chosen = tag("span", id=f"{identity}-name", class_="lnn-file")
+            parts.append(tag("div", button, chosen, class_="lnn-track"))
+    return tag(element, *parts, class_="lnn-control", data_control=name)
 
 
-def _box(name: str, index: int, checked: bool) -> Markup:
-    return tag("input", type="checkbox", name=name, value=index, checked=checked, disabled=True)
+def _slider(identity: str, name: str, declared: Slider) -> list[Markup]:
+    index, last = declared.values.index(declared.default), len(declared.values) - 1
+    text, marked = declared.texts[index], None if declared.mark is None else f"{identity}-mark"
+    slider = tag(
+        "input", type="range", min=0, max=last, value=index, aria_valuetext=text, list=marked,
+        id=identity, name=name, **INPUT,
+    )  # fmt: skip
+    parts = [
+        tag("span", text, class_="lnn-value", aria_hidden="true"),
+        tag("div", *([_button("Play")] if declared.plays else []), slider, class_="lnn-track"),
+    ]
+    if declared.mark is not None:
+        below = sum(value <= declared.mark for value in declared.values) - 1
+        parts.append(tag("datalist", tag("option", value=below), id=marked))
+    return parts
+
+
+def _button(text: str) -> Markup:
+    return tag("button", text, type="button", class_=f"lnn-{text.lower()}", disabled=True)

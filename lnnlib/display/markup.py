@@ -6,7 +6,7 @@ from typing import Any
 
 from lnnlib.analysis.wording import Rows
 from lnnlib.charts import Chart, Mark
-from lnnlib.explorers.explorer import View
+from lnnlib.explorers.explorer import Captioned, View
 
 SWATCHES = {"line": "━", "dots": "●", "area": "■", "spans": "┃"}
 
@@ -69,4 +69,13 @@ def _row(first: str, *rest: str) -> Markup:
 
 def details(view: View) -> Markup:
     """What follows an explorer's reading: its notes and tables."""
-    return join([*(tag("p", note) for note in view.notes), *map(table, view.tables)])
+    tables = [
+        _captioned(one, unfold=not view.charts) if isinstance(one, Captioned) else table(one)
+        for one in view.tables
+    ]
+    return join([*(tag("p", note) for note in view.notes), *tables])
+
+
+def _captioned(one: Captioned, unfold: bool) -> Markup:
+    parts = tag("summary", one.caption), table(one.rows, one.caption)
+    return tag("details", *parts, open=unfold or not one.folded)

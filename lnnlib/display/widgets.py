@@ -8,7 +8,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from lnnlib.charts import Chart
-from lnnlib.charts.layout import HEIGHT, lay_out
+from lnnlib.charts.layout import lay_out
 from lnnlib.display import markup
 from lnnlib.display.drawing import as_svg, draw, styled
 from lnnlib.display.markup import Markup, tag
@@ -125,7 +125,7 @@ def _with_tips(chart: Chart) -> Markup:
         places: Any = figure.axes[0].transData.transform(points) if points else []
         for (x, y), (left, up) in zip(points, places, strict=True):
             text = f"{mark['label']}\n{chart.x.label}: {x:.4g}\n{chart.y.label}: {y:.4g}".strip()
-            centre = {"cx": f"{left:.0f}", "cy": f"{HEIGHT - up:.0f}"}
+            centre = {"cx": f"{left:.0f}", "cy": f"{plan['size'][1] - up:.0f}"}
             tips.append(tag("circle", tag("title", text), r=8, fill="transparent", **centre))
     svg = re.sub(r"<style.*?</style>", "", svg, count=1, flags=re.S)  # it would restyle the page
     svg = svg.replace("<svg ", '<svg style="width:100%;height:auto" ', 1)

@@ -2,6 +2,7 @@
 
 Most list their values, so a value from a link is simply looked up. The others are *private*: they
 belong to the reader's file, stay out of the address, and go back to their defaults with a new file.
+Controls with the same `fold` are folded away together, under that title.
 """
 
 from collections.abc import Sequence
@@ -37,6 +38,7 @@ class Menu:
     label: str
     values: Sequence[str]
     private: bool = False
+    fold: str = ""
 
     @property
     def default(self) -> str:
@@ -75,6 +77,7 @@ class Box:
 
     label: str
     hint: str = ""
+    fold: str = ""
     default: str = ""
 
     def describe(self) -> dict[str, Any]:

@@ -16,6 +16,15 @@ RESULTS_REMEMBERED = 32
 
 
 @dataclass(frozen=True)
+class Captioned:
+    """A table under a caption. A `folded` one shows only when it is opened, or in a refusal."""
+
+    caption: str
+    rows: Rows
+    folded: bool = False
+
+
+@dataclass(frozen=True)
 class View:
     """Charts, and a `reading` that says in words what they show.
 
@@ -28,7 +37,7 @@ class View:
     charts: Sequence[Chart]
     reading: str
     notes: Sequence[str] = ()
-    tables: Sequence[Rows] = ()
+    tables: Sequence[Rows | Captioned] = ()
     menus: Mapping[str, tuple[Sequence[str], str | Sequence[str]]] = field(default_factory=dict)
     files: Mapping[str, Chart | Callable[[], str | bytes]] = field(default_factory=dict)
 
@@ -86,12 +95,12 @@ def remembered(job: Callable[Arguments, Job[Result]]) -> Callable[Arguments, Job
     """`lru_cache` for a job. A job that is interrupted leaves nothing behind."""
 
     @lru_cache(RESULTS_REMEMBERED)
-    def shelf(*_: Any, **__: Any) -> list[Result]:
+    def shelf(*_: Any) -> list[Result]:
         return []
 
     @wraps(job)
     def remembering(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Job[Result]:
-        kept = shelf(*arguments, **keywords)
+        kept = shelf(arguments, tuple(keywords.items()))
         if not kept:
             kept.append((yield from job(*arguments, **keywords)))
         return kept[0]

@@ -1,10 +1,12 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 from tools import ROOT
-from tools.chromium import MISSING, find_chromium, launched
+from tools.chromium import MISSING, find_chromium
 from tools.serve import serving
 
 
@@ -32,9 +34,32 @@ def site(built):
 
 
 @pytest.fixture(scope="session")
-def browser():
+def playwright():
+    with sync_playwright() as driver:
+        yield driver
+
+
+@pytest.fixture(scope="session")
+def browser(playwright):
     executable = find_chromium()
     if not executable:
         unavailable(MISSING)
-    with launched(executable) as chromium:
+    with playwright.chromium.launch(executable_path=executable) as chromium:
         yield chromium
+
+
+@pytest.fixture(scope="module")
+def firefox(playwright, tmp_path_factory):
+    """The machine's own Firefox, driven through WebDriver BiDi."""
+    executable = shutil.which("firefox-esr") or shutil.which("firefox")
+    if not executable:
+        unavailable("Firefox is not on PATH: install it")
+    paths = {"executable_path": executable, "downloads_path": tmp_path_factory.mktemp("downloads")}
+    with playwright.firefox.launch(channel="moz-firefox", **paths) as running:
+        running.downloads = paths["downloads_path"]
+        yield running
+
+
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def each_browser(request):
+    return request.getfixturevalue({"chromium": "browser"}.get(request.param, request.param))

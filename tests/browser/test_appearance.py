@@ -75,7 +75,7 @@ def test_axe_finds_nothing_serious_in_a_live_explorer(browser, site):
     with browser.new_context() as context:
         page = context.new_page()
         page.goto(f"{site}book/7-your-data.html#explorer-your-data")
-        page.locator("[data-state=live]").wait_for(timeout=120_000)
+        page.locator("[data-state=current]").wait_for(timeout=120_000)
         page.add_script_tag(path=AXE)
         assert page.evaluate(VIOLATIONS) == []
 

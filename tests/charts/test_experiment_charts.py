@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 
 import lnnlib
@@ -17,5 +19,6 @@ def test_no_line_crosses_a_depth_at_which_every_run_diverged():
     kept = np.setdiff1d(result.depths, lost)
     assert any(kept.min() < depth < kept.max() for depth in lost)
     for mark in lay_out(error_by_depth(result))["marks"]:
-        if mark["kind"] == "line" and mark["x"]:
-            assert not any(min(mark["x"]) <= depth <= max(mark["x"]) for depth in lost)
+        strokes = [ends for ends in pairwise(mark["x"]) if None not in ends]
+        if mark["kind"] == "line":
+            assert not any(left <= depth <= right for left, right in strokes for depth in lost)

@@ -1,65 +1,89 @@
-// Native inputs behind one interface. `text` is how a value is written in the address;
-// setting it only ever picks among the control's own values.
+// Native inputs behind one interface. `value` goes to Python. `text` is the value as the address
+// writes it, and `read` takes such a text: it only ever picks among the control's own values.
 
-class Slider {
-  constructor([input], { values, texts }) {
-    Object.assign(this, { input, values, texts });
-    this.readout = input.closest(".lnn-control").querySelector(".lnn-value");
-  }
-  get value() {
-    return this.values[this.input.value];
+import { make } from "./dom.mjs";
+
+const number = (text) => (text.trim() ? Number(text) : NaN);
+
+class Control {
+  constructor(element, declared) {
+    Object.assign(this, declared, { element, name: element.dataset.control });
+    this.label = element.querySelector("label, legend").textContent;
+    this.input = element.querySelector("input, select");
   }
   get text() {
     return String(this.value);
   }
-  set text(text) {
-    const index = text.trim() ? this.values.indexOf(Number(text)) : -1;
-    if (index >= 0) this.input.value = index;
+  /** The value as the reader sees it. */
+  get shown() {
+    return this.text;
+  }
+  /** Whether `text` asks for exactly the present value. */
+  holds(text) {
+    return text === this.text;
   }
   reset() {
     this.input.value = this.input.defaultValue;
   }
+  refresh() {}
+}
+
+class Slider extends Control {
+  get value() {
+    return this.values[this.input.value];
+  }
+  get shown() {
+    return this.texts[this.input.value];
+  }
+  holds(text) {
+    return number(text) === this.value;
+  }
+  read(text) {
+    const wanted = number(text);
+    if (Math.min(...this.values) <= wanted && wanted <= Math.max(...this.values)) this.moveNear(wanted);
+  }
+  moveNear(wanted) {
+    const gaps = this.values.map((value) => Math.abs(value - wanted));
+    this.input.value = gaps.indexOf(Math.min(...gaps));
+  }
   refresh() {
-    this.readout.textContent = this.texts[this.input.value];
-    this.input.setAttribute("aria-valuetext", this.readout.textContent);
+    this.element.querySelector(".lnn-value").textContent = this.shown;
+    this.input.setAttribute("aria-valuetext", this.shown);
   }
 }
 
-class Menu {
-  constructor([select]) {
-    this.select = select;
-    this.original = [...select.options].map((option) => option.value);
+class Menu extends Control {
+  original = this.options;
+
+  get options() {
+    return [...this.input.options].map((option) => option.value);
   }
   get value() {
-    return this.select.value;
+    return this.input.value;
   }
-  get text() {
-    return this.value;
-  }
-  set text(text) {
-    if (this.original.includes(text)) this.select.value = text;
+  read(text) {
+    if (this.original.includes(text)) this.input.value = text;
   }
   fill(options, chosen) {
-    this.select.replaceChildren(...options.map((name) => new Option(name, name)));
-    this.select.value = chosen;
+    if (!same(options, this.options)) this.input.replaceChildren(...options.map((name) => new Option(name, name)));
+    this.input.value = chosen;
   }
   reset() {
     this.fill(this.original, this.original[0]);
   }
 }
 
-class Checks {
-  constructor(boxes, { values }) {
-    Object.assign(this, { boxes, values });
-  }
+class Checks extends Control {
+  boxes = [...this.element.querySelectorAll("input")];
+
   get value() {
     return this.values.filter((_, index) => this.boxes[index].checked);
   }
-  get text() {
-    return this.value.join(",");
+  holds(text) {
+    return same([...new Set(listed(text))].sort(), this.value.sort());
   }
-  set text(text) {
-    const wanted = text.split(",").map((word) => (word.trim() ? Number(word) : NaN));
+  read(text) {
+    const wanted = listed(text);
     if (!wanted.every((value) => this.values.includes(value))) return;
     this.boxes.forEach((box, index) => (box.checked = wanted.includes(this.values[index])));
   }
@@ -68,45 +92,101 @@ class Checks {
   }
 }
 
-class Upload {
-  constructor([input], { limit }) {
-    Object.assign(this, { input, limit });
+class Subset extends Control {
+  list = this.element.querySelector(".lnn-names");
+
+  constructor(element, declared) {
+    super(element, declared);
+    element.addEventListener("input", () => (this.chosen = true));
+    for (const [name, checked] of Object.entries({ all: true, none: false }))
+      element.querySelector(`.lnn-${name}`).addEventListener("click", () => {
+        for (const box of this.boxes) box.checked = checked;
+        if (this.boxes.length) element.dispatchEvent(new Event("input", { bubbles: true }));
+      });
   }
+  get boxes() {
+    return [...this.list.querySelectorAll("input")];
+  }
+  /** Until the reader changes a tick, the choice is Python's. */
   get value() {
-    return this.input.files[0];
+    return this.chosen ? this.boxes.filter((box) => box.checked).map((box) => box.value) : undefined;
   }
-  get fault() {
-    return this.value?.size > this.limit && `The limit for a file here is ${this.limit / 1e6} MB.`;
+  get text() {
+    return JSON.stringify(this.value);
+  }
+  fill(names, ticked) {
+    const label = (value) => make("label", {}, make("input", { type: "checkbox", name: this.name, value }), value);
+    if (!same(names, this.boxes.map((box) => box.value))) this.list.replaceChildren(...names.map(label));
+    const wanted = new Set(ticked);
+    for (const box of this.boxes) box.checked = wanted.has(box.value);
   }
   reset() {
-    this.input.value = "";
+    this.chosen = false;
+    this.list.replaceChildren();
   }
 }
 
-const KINDS = { slider: Slider, menu: Menu, checks: Checks, upload: Upload };
+class Box extends Control {
+  get value() {
+    return this.input.value;
+  }
+}
+
+class Upload extends Control {
+  choices = 0;
+
+  /** Empty the input, which would otherwise ignore a corrected file of the same name. */
+  take() {
+    [this.file] = this.input.files;
+    this.input.value = "";
+    this.copy = undefined;
+    this.choices++;
+  }
+  /** A promise of a copy, since a browser cannot read a file again once it has changed on disk. */
+  get value() {
+    const { file, limit } = this;
+    if (!file) return undefined;
+    if (file.size > limit) throw new Refusal(`${file.name} is over the limit of ${limit / 1e6} MB for a file here.`);
+    return (this.copy ??= file.arrayBuffer().then(
+      (content) => new File([content], file.name),
+      () => Promise.reject(new Refusal(`${file.name} could not be read. Choose it again.`)),
+    ));
+  }
+  get text() {
+    return this.file ? String(this.choices) : "";
+  }
+  reset() {
+    this.file = this.copy = undefined;
+  }
+  refresh() {
+    this.element.querySelector(".lnn-file").textContent = this.file?.name ?? "";
+  }
+}
+
+/** The settings cannot be used. The message says why. */
+export class Refusal extends Error {}
+
+const listed = (text) => (text ? text.split(",").map(number) : []);
+const same = (one, other) => one.length === other.length && one.every((item, index) => item === other[index]);
+
+const KINDS = { slider: Slider, menu: Menu, checks: Checks, subset: Subset, box: Box, upload: Upload };
 
 export function findControls(element) {
-  return Object.entries(JSON.parse(element.dataset.controls)).map(([name, declared]) => {
-    const control = new KINDS[declared.kind]([...element.querySelectorAll(`[name="${name}"]`)], declared);
+  const declared = JSON.parse(element.dataset.controls);
+  return [...element.querySelectorAll("[data-control]")].map((part) => {
+    const about = declared[part.dataset.control];
+    const control = new KINDS[about.kind](part, about);
     control.reset();
-    return Object.assign(control, { name, private: declared.private, initial: control.text });
+    return Object.assign(control, { initial: control.text });
   });
 }
 
-export function readAddress(explorer, controls) {
-  const query = new URLSearchParams(location.search);
-  for (const control of controls) {
-    const text = query.get(`${explorer}.${control.name}`);
-    if (text !== null && !control.private) control.text = text;
+/** The values for Python. A file's name goes beside its content. */
+export async function valuesOf(controls) {
+  const values = {};
+  for (const [name, pending] of controls.map(({ name, value }) => [name, value])) {
+    values[name] = await pending;
+    if (values[name] instanceof File) values[`${name}.name`] = values[name].name;
   }
-}
-
-export function writeAddress(explorer, controls, anchor) {
-  const address = new URL(location);
-  for (const { name, text, initial } of controls.filter((control) => !control.private)) {
-    if (text === initial) address.searchParams.delete(`${explorer}.${name}`);
-    else address.searchParams.set(`${explorer}.${name}`, text);
-  }
-  address.hash = anchor;
-  history.replaceState(history.state, "", address);
+  return values;
 }
