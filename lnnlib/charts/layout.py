@@ -108,14 +108,15 @@ def _mark(mark: Mark, x: dict[str, Any], y: dict[str, Any]) -> dict[str, Any]:
     """`x`, `y` and `top` are where to draw, with None for a gap. Where a point had to be moved
     or left out, `numbers` holds the true ones, as text."""
     true = np.array([mark.x, mark.y, mark.top])
+    extra: dict[str, Any] = {}
     if mark.kind == "tiles":
         drawn, inside = true, ~np.isnan(mark.top)
-        extra = {"fills": [signed_colour(share) for share in np.nan_to_num(mark.top / mark.size)]}
+        extra["fills"] = [signed_colour(share) for share in np.nan_to_num(mark.top / mark.size)]
     else:
         drawn = np.array([_within_reach(true[0], x), *_within_reach(true[1:], y)])
-        inside, extra = _inside(mark.x, x) & _inside(mark.top, y), {}
+        inside = _inside(mark.x, x) & _inside(mark.top, y)
     whole = np.isfinite(drawn).all(axis=0)
-    xs, ys, tops = (drawn if whole.all() else np.where(whole, drawn.astype(object), None)).tolist()
+    xs, ys, tops = (drawn if whole.all() else np.where(whole, drawn, np.array(None))).tolist()
     if not (whole.all() and np.array_equal(drawn, true)):
         extra["numbers"] = [list(map(repr, column)) for column in true.tolist()]
     return vars(mark) | {"x": xs, "y": ys, "top": tops, "inside": inside.tolist()} | extra

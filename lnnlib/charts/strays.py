@@ -36,8 +36,8 @@ def strays(
                     edge = {"x": x[off].clip(left, right), "y": over[off].clip(low, high)}
                     places = {name: values.tolist() for name, values in edge.items()}
                     arrowheads.append(places | {"side": side, "colour": mark.colour})
-        elif mark.kind == "line" and mark.label and (side := _side(mark, left, right, low, high)):
-            lost[mark.label] = side
+        elif mark.kind == "line" and mark.label and (gone := _side(mark, left, right, low, high)):
+            lost[mark.label] = gone
     labels = [mark.label for mark in marks]
     lines = [(label, side) for label, side in lost.items() if labels.count(label) == 1]
     return arrowheads, _sentences(counts, lines)

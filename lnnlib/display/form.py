@@ -69,7 +69,7 @@ def _control(explorer: str, name: str, declared: Control) -> Markup:
                 parts.append(tag("label", box, f"{value:g}"))
         case Subset():
             element, parts = "fieldset", [tag("legend", declared.label)]
-            parts += [_button("All"), " ", _button("None"), tag("div", class_="lnn-names")]
+            parts += [_button("All"), Markup(" "), _button("None"), tag("div", class_="lnn-names")]
         case Box():
             typing = {"spellcheck": "false", "autocapitalize": "off"}
             parts.append(tag("input", type="text", placeholder=declared.hint, **typing, **common))
