@@ -1,36 +1,47 @@
 """The built site in Chromium, and an explorer in JupyterLab. Run `make book` first."""
 
+import inspect
+import io
+import os
+from collections import defaultdict
 from collections.abc import Iterator
+from pathlib import Path
 from statistics import median
 
-from playwright.sync_api import Browser, Locator
+import numpy as np
+from playwright.sync_api import Browser, Locator, Page
 
 from benchmarks.report import Row, within
+from lnnlib.explorers import EXPLORERS
 from tools import ROOT, jupyterlab
+from tools.built import pages
 from tools.chromium import MISSING, find_chromium, launched
 from tools.serve import serving
 
-SINGLE_RUN = {
-    "race": "index",
-    "neuron": "1-neuron",
-    "fit-by-hand": "1-neuron",
-    "descent": "1-neuron",
-    "collapse": "2-gradients",
-    "gradients": "2-gradients",
-    "landscape": "2-gradients",
-    "generator": "3-experiment",
-    "inside": "4-stuck-or-slow",
-    "theory": "4-stuck-or-slow",
-}
-MOVES = 9
-# Move a slider one notch towards its middle, and wait for the frame that shows the answer.
-MOVE_IN_PAGE = """async (slider, way) => {
-  const began = performance.now(), explorer = slider.closest("[data-explorer]");
-  slider.value = slider.valueAsNumber + way;
-  slider.dispatchEvent(new Event("input", { bubbles: true }));
-  await new Promise((drawn) => explorer.addEventListener("drawn", drawn, { once: true }));
-  await new Promise(requestAnimationFrame);
-  return performance.now() - began;
+SITE = Path(os.environ.get("LNNLIB_SITE", ROOT / "_build/html"))
+LOADS, MOVES = 3, 9
+UPLOAD_SHAPE = 1000, 50
+TABLE = "rerun"  # its defaults are the paper's whole table, which has a row of its own
+# Milliseconds from the explorer's next input to the frame that shows its answer.
+WATCH = """(explorer) => {
+  explorer.took = new Promise((resolve) =>
+    explorer.addEventListener("input", async () => {
+      const began = performance.now();
+      await new Promise((drawn) => explorer.addEventListener("drawn", drawn, { once: true }));
+      requestAnimationFrame(() => resolve(performance.now() - began));
+    }, { once: true, capture: true }));
+}"""
+# The ways to move an input by one stop: along a slider or a menu, or a tick.
+WAYS = """(input) => {
+  if (input.type === "checkbox") return [0];
+  const [place, last] = input.options ? [input.selectedIndex, input.length - 1]
+    : [+input.value, +input.max];
+  return [-1, 1].filter((way) => 0 <= place + way && place + way <= last);
+}"""
+MOVE = """(input, way) => {
+  if (input.type === "checkbox") return input.click();
+  input[input.options ? "selectedIndex" : "valueAsNumber"] += way;
+  input.dispatchEvent(new Event("input", { bubbles: true }));
 }"""
 MOVE_IN_JUPYTER = """async (handle, key) => {
   const began = performance.now();
@@ -43,19 +54,33 @@ MOVE_IN_JUPYTER = """async (handle, key) => {
 }"""
 DOWNLOADED = """() => performance.getEntries().filter(({ name }) => !name.endsWith("runtime.json"))
   .reduce((bytes, entry) => bytes + (entry.decodedBodySize ?? 0), 0)"""
+AT_REST = "!document.querySelector('[data-state=loading], [data-state=computing]')"
 
 
 def rows() -> Iterator[Row]:
     if not (executable := find_chromium()):
         raise SystemExit(MISSING)
-    with serving(ROOT / "_build/html") as site, launched(executable) as browser:
-        seconds = min(_first_explorer(browser, site) for _ in range(3))
+    book = pages(SITE)
+    homes = {
+        str(explorer["data-explorer"]): path
+        for path, page in book.items()
+        for explorer in page.select("[data-explorer]")
+    }
+    with serving(SITE) as site, launched(executable) as browser:
+        seconds = min(_first_explorer(browser, site) for _ in range(LOADS))
         yield within("Page: from opening to a live explorer, with no cache", seconds, 5)
-        megabytes = max(_weight(browser, site, page) for page in set(SINGLE_RUN.values()))
-        yield within("Page: downloaded before an explorer starts, unzipped", megabytes, 2, "MB")
-        yield from _in_the_page(browser, site)
-        times = {name: _in_jupyter(browser, name) for name in SINGLE_RUN}
-        yield from _spread("JupyterLab", times, 200)
+        megabytes = max(_weight(browser, site + path) for path in book)
+        yield within("Page: downloaded before Python starts, unzipped", megabytes, 2, "MB")
+        yield from _in_the_page(browser, {name: site + path for name, path in homes.items()})
+        times = {name: _in_jupyter(browser, name) for name in homes if _has_one_run(name)}
+        worst = max(times, key=times.__getitem__)
+        yield within("JupyterLab: slider to chart, median", median(times.values()), 200, "ms")
+        yield within(f"JupyterLab: the slowest explorer ({worst})", times[worst], 200, "ms")
+
+
+def _has_one_run(name: str) -> bool:
+    """An explorer of many runs is a job."""
+    return not inspect.isgeneratorfunction(EXPLORERS[name].function)
 
 
 def _first_explorer(browser: Browser, site: str) -> float:
@@ -66,35 +91,68 @@ def _first_explorer(browser: Browser, site: str) -> float:
         return page.wait_for_function(live, polling=20).json_value() / 1000
 
 
-def _weight(browser: Browser, site: str, name: str) -> float:
+def _weight(browser: Browser, address: str) -> float:
     with browser.new_context() as context:
         context.route("**/runtime.json", lambda route: route.abort())
         page = context.new_page()
-        page.goto(f"{site}book/{name}.html", wait_until="networkidle")
+        page.goto(address, wait_until="networkidle")
         return page.evaluate(DOWNLOADED) / 1e6
 
 
-def _in_the_page(browser: Browser, site: str) -> Iterator[Row]:
+def _in_the_page(browser: Browser, homes: dict[str, str]) -> Iterator[Row]:
+    """Each move is made once on each of several loads, so no answer is a remembered one."""
+    times: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+    uploads = []
     with browser.new_context() as context:
+        context.set_default_timeout(0)
         page = context.new_page()
+        for name, address in LOADS * list(homes.items()):
+            explorer = _open(page, address, name)
+            for move, milliseconds in _moves(explorer):
+                times[name][move].append(milliseconds)
+            uploads += [_upload(explorer, box) for box in explorer.locator("[type=file]").all()]
+    for name, moves in times.items():
+        medians = {move: median(repeats) for move, repeats in moves.items()}
+        worst = max(medians, key=medians.__getitem__)
+        work = f"Page: `{name}`, the slowest move of one stop ({worst})"
+        yield within(work, medians[worst], 50 if _has_one_run(name) else 300, "ms")
+    yield within("Page: the paper's whole table", median(times[TABLE]["seed up"]) / 1000, 0.4)
+    work = "Page: an upload of {:,} rows by {} columns".format(*UPLOAD_SHAPE)
+    yield within(work, median(uploads) / 1000, 2)
 
-        def reach(chapter: str, name: str) -> Locator:
-            page.goto(f"{site}book/{chapter}.html#explorer-{name}")
-            page.locator(f"[data-explorer={name}][data-state=current]").wait_for()
-            page.wait_for_function("!document.querySelector('[data-state=loading]')")
-            return page.locator(f"[data-explorer={name}]")
 
-        times = {}
-        for name, chapter in SINGLE_RUN.items():
-            for slider in reach(chapter, name).locator("[type=range]").all():
-                place, last = int(slider.input_value()), int(slider.get_attribute("max") or 0)
-                way, room = (1, last - place) if 2 * place < last else (-1, place)
-                moves = [slider.evaluate(MOVE_IN_PAGE, way) for _ in range(min(MOVES, room))]
-                times[f"{name}, {slider.get_attribute('name')}"] = median(moves)
-        yield from _spread("Page", times, 100)
-        seed = reach("3-experiment", "rerun").get_by_label("Seed")
-        table = median(seed.evaluate(MOVE_IN_PAGE, 1) for _ in range(3))
-        yield within("Page: the paper's whole table", table / 1000, 3)
+def _open(page: Page, address: str, name: str) -> Locator:
+    page.goto("about:blank")
+    page.goto(f"{address}#explorer-{name}")
+    page.locator(f"[data-explorer={name}][data-state=current]").wait_for()
+    page.wait_for_function(AT_REST)
+    return page.locator(f"[data-explorer={name}]")
+
+
+def _moves(explorer: Locator) -> Iterator[tuple[str, float]]:
+    for control in explorer.locator("[data-control]").all():
+        one = control.locator("select, [type=range], [type=checkbox]").last
+        for way in one.evaluate(WAYS) if one.count() else ():
+            explorer.evaluate(WATCH)
+            one.evaluate(MOVE, way)
+            move = f"{control.get_attribute('data-control')} {('down', 'ticked', 'up')[way + 1]}"
+            yield move, explorer.evaluate("explorer => explorer.took")
+            explorer.locator(".lnn-reset").evaluate("button => button.click()")
+            explorer.page.wait_for_function(AT_REST)
+
+
+def _upload(explorer: Locator, box: Locator) -> float:
+    rng, text = np.random.default_rng(0), io.BytesIO()
+    table = rng.normal(size=UPLOAD_SHAPE)
+    table[:, 0] += table[:, 1:] @ rng.normal(size=UPLOAD_SHAPE[1] - 1)
+    names = ",".join(f"column{index}" for index in range(UPLOAD_SHAPE[1]))
+    np.savetxt(text, table, "%.5f", ",", header=names, comments="")
+    explorer.evaluate(WATCH)
+    box.set_input_files({"name": "wide.csv", "mimeType": "text/csv", "buffer": text.getvalue()})
+    milliseconds = explorer.evaluate("explorer => explorer.took")
+    if explorer.get_attribute("data-state") != "current":
+        raise SystemExit(explorer.locator(".lnn-status").inner_text())
+    return milliseconds
 
 
 def _in_jupyter(browser: Browser, name: str) -> float:
@@ -103,9 +161,3 @@ def _in_jupyter(browser: Browser, name: str) -> float:
         page.locator(".jp-OutputArea [role=img]").first.wait_for()
         keys = "ArrowLeft", "ArrowRight"
         return median(handle.evaluate(MOVE_IN_JUPYTER, keys[k % 2]) for k in range(MOVES))
-
-
-def _spread(where: str, times: dict[str, float], limit: int) -> Iterator[Row]:
-    worst = max(times, key=times.__getitem__)
-    yield within(f"{where}: slider to redrawn chart, median", median(times.values()), limit, "ms")
-    yield within(f"{where}: the slowest slider's median ({worst})", times[worst], limit, "ms")

@@ -3,6 +3,7 @@
 import base64
 import json
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -38,14 +39,15 @@ def _value(explorer: Explorer, key: str, given: Mapping[str, Any]) -> Any:
             return own.get(float(value), value)
         return [own.get(float(one), one) for one in value]
     if isinstance(value, memoryview | bytes):
-        return _received(File.named(given.get(f"{key}.name", "upload"), value))
+        return _received(given.get(f"{key}.name", "upload"), bytes(value))
     return value
 
 
-def _received(file: File) -> File:
+@lru_cache(maxsize=1)
+def _received(name: str, content: bytes) -> File:
     if IN_BROWSER:  # cells can then open it by its name; this folder exists only in the page
-        Path(file.name).write_bytes(file)
-    return file
+        Path(name).write_bytes(content)
+    return File.named(name, content)
 
 
 def _shown(explorer: Explorer, values: Mapping[str, Any], view: View) -> dict[str, Any]:

@@ -33,9 +33,9 @@ export class Explorer {
       (button) => new Player(button, this.part("reading"), () => this.changed()),
     );
     this.saving = new SaveMenu(element, async (file) => ask(`${this.name}/${file}`, await valuesOf(this.controls)));
-    this.lines = "python" in element.dataset ? new Lines(() => this.asked || this.update()) : undefined;
+    this.lines = "python" in element.dataset ? new Lines() : undefined;
     for (const input of element.querySelectorAll(":disabled")) input.disabled = false;
-    element.append(make("div", { className: "lnn-footer" }, this.saving.element, this.lines?.button ?? ""));
+    element.append(make("div", { className: "lnn-footer" }, this.lines?.button ?? "", this.saving.element));
     element.append(this.lines?.element ?? "");
     this.listen();
     this.follow();
@@ -170,13 +170,13 @@ export class Explorer {
     this.part("charts").replaceChildren(...view.charts.map((chart) => draw(chart)));
     if (view.legend !== this.legend) this.part("legend").innerHTML = this.legend = view.legend;
     this.saving.list(view.files);
-    this.lines?.set(view.python);
+    this.source = view.python;
   }
 
   get state() {
     if (this.failure) return "failed";
-    if (this.asked && this.answered === this.asked) return "current";
-    return ["ready", "occupied"].includes(python.state) && this.asked && window.Plot ? "computing" : "loading";
+    if (this.answered === this.asked) return this.asked ? "current" : "idle";
+    return ["ready", "occupied"].includes(python.state) && window.Plot ? "computing" : "loading";
   }
 
   renderSoon() {
@@ -193,10 +193,11 @@ export class Explorer {
     for (const name of ["legend", "charts"]) markOld(this.part(name), oldCharts);
     for (const name of ["reading", "details"]) markOld(this.part(name), oldText);
     this.saving.disable(oldCharts);
-    this.lines?.disable(oldCharts);
+    this.lines?.show(this.source, oldCharts);
     const age = oldCharts ? "The faded result is old." : "";
     const sentences = {
-      loading: [this.asked ? "Starting Python in your browser…" : "Python starts when this comes into view.", age],
+      idle: ["This comes to life as you get near it."],
+      loading: ["Starting Python in your browser…", age],
       computing: [python.state === "occupied" ? "Waiting for a cell to finish…" : "Computing…", age],
       current: ["Up to date.", this.address.promise],
       failed: [explain(failure), age],

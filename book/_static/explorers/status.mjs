@@ -1,4 +1,4 @@
-// The line beside an explorer's controls: loading, computing, current or failed.
+// The line beside an explorer's controls, which tells its state.
 
 import { button, make, write } from "./dom.mjs";
 
