@@ -1,7 +1,17 @@
-"""A reader's own table, from CSV, TSV, spaced text or .xlsx. `docs/files.md` gives the rules."""
+"""A reader's own table, from text, a workbook or Parquet. `docs/files.md` gives the rules.
 
+    source, text, workbook, parquet   a file's bytes, as rows of cells
+    shape, header, body               which of those rows are names, data or neither
+    cells, dates, column, marks       what a cell is worth
+    summaries, codes                  totals, and numbers that stand for "missing"
+    table, features, account          choosing columns, and what became of every line
+
+Where the file itself leaves a doubt, the error names the line and the option that settles it.
+"""
+
+from .account import Account
 from .limits import MAX_BYTES, MAX_COLUMNS
 from .read import read_table
 from .table import Selection, Table
 
-__all__ = ["MAX_BYTES", "MAX_COLUMNS", "Selection", "Table", "read_table"]
+__all__ = ["MAX_BYTES", "MAX_COLUMNS", "Account", "Selection", "Table", "read_table"]

@@ -1,85 +1,97 @@
-"""The data rows, turned into columns a block at a time, and each column's decimal mark."""
+"""The rows below the header: data go into columns, and every other line gets its reason."""
 
-from collections import Counter
-from collections.abc import Iterator
-from itertools import islice
+import re
+from collections import defaultdict
 
 import numpy as np
 
-from .cells import Block, Line, has_mark, read_plain_rows, readings
-from .layout import Layout
-from .text import SPACES
+from .cells import Row
+from .column import Block
+from .header import Header
+from .hints import Hints
+from .shape import Shape, is_comment
 
-Marks = list[str | None]
-
-
-def read_body(
-    lines: Iterator[Line], layout: Layout, decimal: str | None, separator: str | None
-) -> tuple[np.ndarray, list[list[Block]], Marks]:
-    """Each row's line number, each column's blocks, and each column's decimal mark."""
-    numbers = []
-    columns: list[list[Block]] = [[] for _ in range(layout.width)]
-    marks: Marks = []
-    for block in _blocks(lines, layout):
-        numbers.append(np.array([number for number, _ in block]))
-        for column, part in zip(columns, _columns(block, layout, marks), strict=True):
-            column.append(part)
-        marks = marks or _decimal_marks(columns, decimal, separator)
-    if not numbers:
-        raise ValueError("found no table: the file has no rows of numbers below its header")
-    if None in marks:  # the first block left a doubt, which the rest of the file may settle
-        later = _decimal_marks(columns, decimal, separator)
-        marks = [early or late for early, late in zip(marks, later, strict=True)]
-    return np.concatenate(numbers), columns, marks
+BY_REQUEST, NOTE = "as you asked", "a note"
+_DIGIT = re.compile(r" *-?\d").match
 
 
-def _blocks(lines: Iterator[Line], layout: Layout) -> Iterator[list[Line]]:
-    """Blocks of rows without the footer. The last is never short, so it holds all the footer."""
-    size = max(100, 10_000 // layout.width)
-    block = list(islice(lines, size))
-    while len(following := list(islice(lines, size))) == size:
-        yield block
-        block = following
-    block += following
-    while block and layout.is_footer(block[-1][1].split("\t")):
-        block.pop()
-    if block:
-        yield block
+class Body:
+    def __init__(self, shape: Shape, header: Header, hints: Hints) -> None:
+        self.shape, self.header, self.hints = shape, header, hints
+        self.blocks: list[list[Block]] = [[] for _ in range(shape.width)]
+        self.lines: list[np.ndarray] = []
+        self.skipped: dict[str, list[int]] = defaultdict(list)
+        self.total = 0
+        self.footnotes: list[Row] = []  # unless data follow them
 
+    def add_numbers(self, first: int, table: np.ndarray) -> bool:
+        """Take whole lines of numbers, unless they need a closer look."""
+        lines = range(first, first + len(table))
+        is_asked_for = self.hints.skip and not self.hints.skip.isdisjoint(lines)
+        if table.shape[1] != self.shape.width or is_asked_for or self.footnotes:
+            return False
+        self._add(np.arange(lines.start, lines.stop), list(table.T))
+        self.total += len(table)
+        return True
 
-def _columns(block: list[Line], layout: Layout, marks: Marks) -> list[Block]:
-    for number, row in block:
-        if row.count("\t") + 1 != layout.width:  # nothing says which column each cell is in
-            raise layout.misfit((number, row.split("\t")))
-    rows = [row for _, row in block]
-    is_uniform = len(set(marks)) == 1 and len(layout.numeric) == layout.filled
-    if is_uniform and marks[0] and (plain := read_plain_rows(rows, marks[0])) is not None:
-        return list(plain.T)
-    cells = "\t".join(rows).split("\t")
-    return ["\n".join(cells[place :: layout.width]) for place in range(layout.width)]
+    def add_rows(self, rows: list[Row]) -> None:
+        width, probe, skip = self.shape.width, self.shape.numeric[0], self.hints.skip
+        data: list[Row] = []
+        for row in rows:
+            line, cells = row
+            is_plain = len(cells) == width and _DIGIT(cells[probe]) and "#" not in cells[0]
+            if not is_plain or line < self.header.start or line in skip or self._is_header(cells):
+                if line in self.header.lines:
+                    continue
+                if reason := self._reason(line, cells):
+                    self.skipped[reason].append(line)
+                    continue
+                if self.shape.is_footnote(cells) and line not in self.hints.keep:
+                    self.footnotes.append(row)
+                    continue
+            if self.footnotes:
+                data += map(self._fitted, self.footnotes)
+                self.footnotes.clear()
+            data.append(row if is_plain else self._fitted(row))
+        if data:
+            lines, table = zip(*data, strict=True)
+            self._add(np.array(lines), list(map("\n".join, zip(*table, strict=True))))
+        self.total += len(rows)
 
+    def reasons(self) -> dict[str, list[int]]:
+        """The lines that were skipped, by reason, once all have been added."""
+        notes = sorted([*self.skipped[NOTE], *(line for line, _ in self.footnotes)])
+        return self.skipped | {NOTE: notes}
 
-def _decimal_marks(columns: list[list[Block]], decimal: str | None, separator: str | None) -> Marks:
-    """Each column's own cells decide; then `decimal`; then the other columns, if they agree."""
-    marked = [_marked_cells(blocks) for blocks in columns]
-    marks = [_own_mark(cells) for cells in marked]
-    seen = set(filter(None, marks))
-    commas = any("," in cell and readings(cell) for cells in marked for cell in cells)
-    if not seen and not commas and separator in (",", SPACES):
-        seen = {"."}  # programs that write such files do not group thousands with points
-    agreed = seen.pop() if len(seen) == 1 else None
-    return [mark or decimal or agreed for mark in marks]
+    def _fitted(self, row: Row) -> Row:
+        if cells := self.shape.fitted(row[1]):
+            return row[0], cells
+        raise self.shape.misfit(row)
 
+    def _add(self, lines: np.ndarray, blocks: list[Block]) -> None:
+        self.lines.append(lines)
+        for column, block in zip(self.blocks, blocks, strict=True):
+            column.append(block)
 
-def _marked_cells(blocks: list[Block]) -> list[str]:
-    """The first cells of a column that have a point or a comma."""
-    texts = (block for block in blocks if isinstance(block, str) and has_mark(block))
-    return list(
-        islice((cell for text in texts for cell in text.split("\n") if has_mark(cell)), 1000)
-    )
+    def _is_header(self, cells: list[str]) -> bool:
+        labels = self.header.labels
+        return cells[-1] == labels[-1][0] and cells == [names[0] for names in labels]
 
-
-def _own_mark(cells: list[str]) -> str | None:
-    """The mark shown by most of the cells that read only one way, such as 0.5 or 1.234,5."""
-    votes = Counter(mark for ways in map(readings, cells) if len(ways) == 1 for mark in ways)
-    return votes.most_common(1)[0][0] if votes else None
+    def _reason(self, line: int, cells: list[str]) -> str | None:
+        """Why a line is not data, if it is not."""
+        if not cells:
+            return "the rest of a quoted cell"
+        if line in self.hints.skip:
+            return BY_REQUEST
+        if line in self.hints.keep and line >= self.header.start:
+            return None
+        if not "".join(cells).strip():
+            return "blank"
+        if is_comment(cells) and not (self.shape.is_data(cells) and cells[0].split()[0] != "#"):
+            return "a comment"
+        if line < self.header.start:
+            return "above the table"
+        if self.header.lines and self._is_header([cell.strip() for cell in cells]):
+            return "the header again"
+        is_rule = "----" in "".join(cells) and set("".join(cells)) <= set("-=+: ")
+        return NOTE if self.shape.is_heading(cells) or is_rule else None

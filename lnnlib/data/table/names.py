@@ -1,17 +1,15 @@
 """Naming columns, and finding the column or sheet that a reader means."""
 
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
-from .cells import shown
+from .cells import printable, shown
 
 
 def distinct_names(labels: Sequence[str]) -> list[str]:
     """A name for each column that cannot be taken for another's name or position."""
-    # A terminal would obey a control character instead of showing it.
-    labels = [re.sub(r"[\x00-\x1f\x7f-\x9f]", "\N{REPLACEMENT CHARACTER}", one) for one in labels]
+    labels = list(map(printable, labels))
     uses = Counter([*labels, *(str(place + 1) for place in range(len(labels)))])
     names = []
     for place, label in enumerate(labels, start=1):
@@ -22,17 +20,20 @@ def distinct_names(labels: Sequence[str]) -> list[str]:
     return names
 
 
-def find(wanted: str | int, names: Sequence[str], labels: Sequence[str], kind: str) -> int:
-    """The index meant by a position from 1, a name, or a label as the file spells it."""
+def find(wanted: str | int, names: Sequence[str], labels: Sequence[list[str]], kind: str) -> int:
+    """The index meant by a position from 1, a name, or else a label in any row of the header."""
     if isinstance(wanted, str) and names.count(wanted) == 1:
         return names.index(wanted)
     key = plain(str(wanted))
+
+    def matches(texts: list[str]) -> bool:
+        return isinstance(wanted, str) and bool(key) and key in map(plain, texts)
+
     found = [
         index
-        for index, (name, label) in enumerate(zip(names, labels, strict=True))
-        if key == str(index + 1)
-        or (isinstance(wanted, str) and key and key in (plain(name), plain(label)))
-    ]
+        for index, name in enumerate(names)
+        if key == str(index + 1) or matches([name, *(labels[index][:1] if labels else [])])
+    ] or [index for index, others in enumerate(labels) if matches(others)]
     if not found:
         raise ValueError(f"there is no {kind} {shown(str(wanted))}; choose from {listing(names)}")
     if len(found) > 1:

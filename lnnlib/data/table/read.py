@@ -1,76 +1,152 @@
 """From a file to a table."""
 
 import os
-from collections.abc import Iterator
-from itertools import chain, islice
-from pathlib import Path
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from .body import read_body
-from .cells import Block, Line
-from .column import Column
+from .account import Account
+from .body import BY_REQUEST, Body
+from .cells import Row
+from .column import Block, Column
 from .header import find_header
-from .layout import find_layout
-from .limits import MAX_BYTES, MAX_COLUMNS, check_limit
+from .hints import Hints, header_line, line_numbers, missing_codes
+from .limits import MAX_COLUMNS, check_limit
+from .marks import find_marks
 from .names import distinct_names
+from .parquet import parquet_columns
+from .shape import find_shape
+from .source import Source, is_workbook, load, unpack
+from .summaries import find_summaries
 from .table import Table
-from .text import text_lines
-from .workbook import workbook_lines
+from .text import text_source
+from .workbook import workbook_source
 
-SAMPLE_ROWS = 300
+Lines = int | str | Iterable[int | str]
+NO_ROWS = "found no table: the file has no rows of numbers below its header"
 
 
 def read_table(
-    source: str | os.PathLike | bytes, *, decimal: str | None = None, sheet: str | int | None = None
+    source: str | os.PathLike | bytes,
+    *,
+    header: int | None = None,
+    skip: Lines = (),
+    keep: Lines = (),
+    missing: float | str | Iterable[float | str] = (),
+    decimal: str | None = None,
+    dates: str | None = None,
+    encoding: str | None = None,
+    sheet: str | int | None = None,
 ) -> Table:
-    """Read a CSV, TSV, whitespace or .xlsx table from a path or from the file's bytes.
+    """Read a table from text, a workbook or Parquet, compressed or not.
 
-    `decimal`, "." or ",", settles numbers such as 1,234 that read two ways. `sheet`, a name or
-    a position from 1, chooses among a workbook's sheets. A fault in the file is a `ValueError`.
+    Most files need no option. Where a file leaves a doubt, here or in `Table.select`, a
+    `ValueError` names the line and the option that settles it: `--skip 10` means `skip=10`.
+
+    Args:
+        source: A path, or the file's bytes.
+        header: The line of names, counted from 1, or 0 if there is none.
+        skip: Lines that are not data: numbers, or a text such as "2,10-12".
+        keep: Lines that are data, though they look like a summary or a code.
+        missing: Numbers or words that mark a missing value, besides the usual ones.
+        decimal: "." or ",", for numbers such as 1,250 that read two ways.
+        dates: The `strptime` format of dates such as 01/02/2024.
+        encoding: The text's encoding, if it is not Unicode or Windows-1252.
+        sheet: A workbook's sheet, or a file in a zip: a name, or a position from 1.
     """
-    if decimal not in (None, ".", ","):
-        raise ValueError(f"the decimal mark must be '.' or ',', not {decimal!r}")
-    lines, separator = _open_lines(_load(source), sheet)
-    top = list(islice(lines, SAMPLE_ROWS))
-    check_limit(max((line.count("\t") + 1 for _, line in top), default=0), MAX_COLUMNS, "columns")
-    sample = [(number, line.split("\t")) for number, line in top]
-    layout = find_layout(sample)
-    labels, start = find_header(sample, layout)
-    numbers, columns, marks = read_body(chain(top[start:], lines), layout, decimal, separator)
-    kept = [i for i, label in enumerate(labels) if label or not all(map(_is_blank, columns[i]))]
-    names = distinct_names([labels[i] for i in kept])
-    return Table(
-        [
-            Column(name, labels[i], columns[i], numbers, marks[i])
-            for name, i in zip(names, kept, strict=True)
-        ]
-    )
-
-
-def _is_blank(block: Block) -> bool:
-    return not block.strip() if isinstance(block, str) else bool(np.isnan(block).all())
-
-
-def _load(source: str | os.PathLike | bytes) -> bytes:
-    if not isinstance(source, bytes | bytearray):
-        _check_size(Path(source).stat().st_size)
-        with Path(source).open("rb") as file:
-            source = file.read(MAX_BYTES + 1)  # a pipe has no size to check beforehand
-    _check_size(len(source))
-    return bytes(source)
-
-
-def _check_size(size: int) -> None:
-    if size > MAX_BYTES:
-        raise ValueError(f"the file is larger than the limit of {MAX_BYTES // 10**6} MB")
-
-
-def _open_lines(data: bytes, sheet: str | int | None) -> tuple[Iterator[Line], str | None]:
-    if data.startswith(b"PK\x03\x04"):
-        return workbook_lines(data, sheet), None
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise ValueError("the file is an old .xls or has a password; save it as .xlsx or CSV")
+    lines = line_numbers("skip", skip), line_numbers("keep", keep)
+    codes = missing_codes(missing)
+    hints = Hints(header_line(header), *lines, codes, decimal, dates, encoding, sheet)
+    data, sheet = unpack(load(source), sheet)
+    if is_workbook(data):
+        return _from_rows(workbook_source(data, sheet), hints)
     if sheet is not None:
         raise ValueError("the file is not a workbook, so it has no sheet to choose")
-    return text_lines(data)
+    if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
+        return _from_parquet(data, hints)
+    rows = text_source(data, hints)
+    del data  # so that it is freed once it has been read
+    return _from_rows(rows, hints)
+
+
+def _from_rows(source: Source, hints: Hints) -> Table:
+    top: list[Row] = []
+    sample: list[Row] = []
+    for batch in source.batches:
+        top += (rows := batch.rows())
+        sample += [row for row in rows if row[0] not in hints.skip and "".join(row[1]).strip()]
+        if len(sample) > 50 and top[-1][0] > (hints.header or 0) + 50:
+            break
+    check_limit(max((len(cells) for _, cells in sample), default=0), MAX_COLUMNS, "columns")
+    shape = find_shape([row for row in sample if row[0] > (hints.header or 0)])
+    header = find_header(sample, shape, source, hints)
+    body = Body(shape, header, hints)
+    body.add_rows(top)
+
+    # If the first rows give every column one mark, the rest can be read the quick way.
+    marks = find_marks(_columns(header.labels, body.blocks, body.lines, hints), source.separator)
+    mark = marks[0] if len(set(marks)) == 1 else None
+    for batch in source.batches:
+        numbers = batch.numbers(mark) if mark and len(shape.numeric) == shape.filled else None
+        if numbers is None or not body.add_numbers(batch.first, numbers):
+            body.add_rows(batch.rows())
+
+    columns = _columns(header.labels, body.blocks, body.lines, hints)
+    body.blocks.clear()
+    later = marks if all(marks) else find_marks(columns, source.separator)
+    for column, early, late in zip(columns, marks, later, strict=True):
+        column.mark = early if mark else late
+    return _table(columns, body.total, header.lines, body.reasons(), source.separator)
+
+
+def _from_parquet(data: bytes, hints: Hints) -> Table:
+    labels, blocks, total = parquet_columns(data)
+    lines = [np.arange(1, total + 1)] if total and labels else []
+    columns = _columns([[label] for label in labels], [[b] for b in blocks], lines, hints)
+    for column, mark in zip(columns, find_marks(columns, None), strict=True):
+        column.mark = mark
+    asked = sorted(line for line in hints.skip if line <= total)
+    return _table(_without(columns, asked), total, [], {BY_REQUEST: asked}, None)
+
+
+def _columns(
+    labels: list[list[str]], blocks: list[list[Block]], lines: list[np.ndarray], hints: Hints
+) -> list[Column]:
+    if not lines:
+        raise ValueError(NO_ROWS)
+    numbers, named = np.concatenate(lines), any(names[0] for names in labels)
+    return [Column("", *pair, numbers, hints, named) for pair in zip(labels, blocks, strict=True)]
+
+
+def _table(
+    columns: list[Column],
+    total: int,
+    header: list[int],
+    skipped: Mapping[str, list[int]],
+    separator: str | None,
+) -> Table:
+    """Name the columns, take out the summaries, and account for every line."""
+    hints = columns[0].hints
+    if (last := max(hints.skip | hints.keep, default=0)) > total:
+        raise ValueError(f"there is no line {last:,} to skip or keep: the file has {total:,}")
+    columns = [column for column in columns if column.labels[0] or not _is_blank(column)]
+    for column, name in zip(columns, distinct_names([c.labels[0] for c in columns]), strict=True):
+        column.name = name
+    findings, reasons = find_summaries(columns), dict(skipped)
+    for line, statistic in sorted(findings.proven.items()):
+        reasons.setdefault(f"the {statistic} of other rows", []).append(line)
+    columns = _without(columns, list(findings.proven))
+    why = {reason: np.array(lines) for reason, lines in reasons.items() if lines}
+    account = Account(total, np.array(header, int), columns[0].lines, np.array([], int), why)
+    return Table(columns, account, findings, separator)
+
+
+def _without(columns: list[Column], lines: list[int]) -> list[Column]:
+    kept = ~np.isin(columns[0].lines, lines)
+    if not kept.any():
+        raise ValueError(NO_ROWS)
+    return [column.only(kept) for column in columns] if lines else columns
+
+
+def _is_blank(column: Column) -> bool:
+    return all(not b.strip() if isinstance(b, str) else np.isnan(b).all() for b in column.blocks)

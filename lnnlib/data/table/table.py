@@ -1,132 +1,186 @@
 """A table that has been read, and the choice of x and y from it."""
 
-import math
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .cells import shown
-from .column import Column
+from .account import Account
+from .cells import printable, shown
+from .codes import check_no_code
+from .column import EMPTY, NUMBERS, TEXT, Column
+from .features import default_features
+from .marks import settle
 from .names import find, listing
+from .summaries import Findings
 
-_INDEX_NAME = re.compile(r"#|id|idx|index|row|row ?names?|no\.?|nr\.?|unnamed: 0|.*[ _]id", re.I)
-_MEASURE_NAME = re.compile(r"[xt]\d*|.*(year|month|week|day|hour|time)s?\b.*|age|dose", re.I)
+Wanted = str | int
 
 
 @dataclass(frozen=True)
 class Selection:
-    x: np.ndarray  # rows by features
+    """The complete rows of some columns. Printing it says what was used, and what was not.
+
+    Attributes:
+        x: The inputs, (rows, features).
+        y: The target, (rows,); or (rows, outputs) if several were asked for.
+        x_names: The name of each feature.
+        y_names: The name of each output. `y_name` joins them.
+        left_out: When `x` was not given: why each other column is not in it.
+        lines: What became of every line of the file.
+        notes: How any doubtful value or row was read.
+    """
+
+    x: np.ndarray
     y: np.ndarray
     x_names: tuple[str, ...]
-    y_name: str
-    dropped: int  # rows lost to missing values
-    left_out: dict[str, str]  # when x is not given: why each other column is not in it
+    y_names: tuple[str, ...]
+    left_out: dict[str, str]
+    lines: Account
+    notes: tuple[str, ...]
 
-    def __str__(self) -> str:
-        """Which of a file's columns and rows were chosen."""
+    @property
+    def y_name(self) -> str:
+        return ", ".join(self.y_names)
+
+    @property
+    def dropped(self) -> int:
+        """The number of rows lost to a missing value."""
+        return len(self.lines.dropped)
+
+    def sentences(self) -> list[str]:
         said = [f"Predicting {self.y_name} from: {', '.join(self.x_names)}."]
         if self.left_out:
             reasons = (f"{name} ({why})" for name, why in self.left_out.items())
             said.append(f"Left out: {', '.join(reasons)}.")
         said.append(f"Rows: {len(self.y):,} used, {self.dropped:,} dropped for a missing value.")
-        return "\n".join(said)
+        return [*said, *self.notes]
+
+    def __str__(self) -> str:
+        return "\n".join([*self.sentences(), "Lines of the file:", str(self.lines)])
 
 
 class Table:
-    def __init__(self, columns: list[Column]) -> None:
-        self._columns = columns
+    """A file's columns.
+
+    Attributes:
+        names: Every column's name.
+        lines: What became of every line of the file, before any is dropped by `select`.
+    """
+
+    def __init__(
+        self, columns: list[Column], lines: Account, findings: Findings, separator: str | None
+    ) -> None:
+        self._columns, self._findings, self._separator = columns, findings, separator
         self.names = tuple(column.name for column in columns)
+        self.lines = lines
+
+    @property
+    def kinds(self) -> dict[str, str]:
+        """What each column mostly holds: numbers, dates, true or false, text, or empty."""
+        return {column.name: column.kind for column in self._columns}
 
     @property
     def numeric(self) -> tuple[str, ...]:
         """The names of the columns that mostly hold numbers."""
-        return tuple(column.name for column in self._columns if column.is_numeric)
+        return tuple(column.name for column in self._columns if column.kind == NUMBERS)
 
-    def select(self, y: str | int, x: Sequence[str | int] | None = None) -> Selection:
+    def features(self, y: Wanted | None = None) -> tuple[str, ...]:
+        """The columns that `select` predicts `y` from by default; without `y`, the measurements."""
+        reasons = default_features(self._columns, None if y is None else self._find(y))
+        return tuple(name for name, why in reasons.items() if not why)
+
+    def preview(self, rows: int = 5, columns: int = 60) -> list[list[str]]:
+        """The first and last rows as they were read, as text, under the names and kinds."""
+        count, some = len(self.lines.data), self._columns[:columns]
+        picked = sorted({*range(min(rows, count)), *range(max(0, count - 2), count)})
+        return [
+            ["Line", *(column.name for column in some)],
+            ["", *(column.kind for column in some)],
+            *([str(self.lines.data[r]), *(_as_read(column, r) for column in some)] for r in picked),
+        ]
+
+    def select(
+        self, y: Wanted | Sequence[Wanted], x: Wanted | Sequence[Wanted] | None = None
+    ) -> Selection:
         """The complete rows of some columns, each given by name or by position from 1.
 
-        Without `x`, every other numeric column is used, except a row index.
+        Without `x`, every other column of numbers is used, unless it is an identifier, mixed
+        with words or mostly empty. A doubt that touches these columns is a `ValueError`.
         """
-        target = self._find(y)
-        target.numbers()  # a fault in y comes before any in the other columns
-        features, left_out = self._others(target) if x is None else (self._chosen(x, target), {})
-        chosen = [*features, target]
-        complete = _complete_rows(chosen)
-        _check_no_total(chosen)
+        targets = self._find_all(y, "y")
+        for target in targets:
+            target.check()  # a fault in y comes before any in the other columns
+        features, left_out = self._others(targets) if x is None else (self._find_all(x, "x"), {})
+        names = [column.name for column in [*features, *targets]]
+        if len(set(names)) < len(names):
+            twice = next(name for name in names if names.count(name) > 1)
+            raise ValueError(f"column {shown(twice)} is chosen twice; use it once, as x or y")
+        chosen, notes = settle([*features, *targets], self._separator)
+        used = self._usable_rows(chosen)
+        notes += filter(None, (column.remark() for column in chosen))
+        outputs = _stack(chosen[len(features) :], used)
         return Selection(
-            x=np.column_stack([column.values[complete] for column in features]),
-            y=target.values[complete],
-            x_names=tuple(column.name for column in features),
-            y_name=target.name,
-            dropped=int((~complete).sum()),
+            x=_stack(chosen[: len(features)], used),
+            y=outputs[:, 0] if len(targets) == 1 else outputs,
+            x_names=tuple(names[: len(features)]),
+            y_names=tuple(names[len(features) :]),
             left_out=left_out,
+            lines=replace(self.lines, data=self.lines.data[used], dropped=self.lines.data[~used]),
+            notes=(*notes, *self._findings.notes),
         )
 
-    def _find(self, wanted: str | int) -> Column:
-        labels = [column.label for column in self._columns]
-        return self._columns[find(wanted, self.names, labels, "column")]
+    def _find(self, wanted: Wanted) -> Column:
+        labels = [column.labels for column in self._columns]
+        try:
+            return self._columns[find(wanted, self.names, labels, "column")]
+        except ValueError as error:
+            cures = ["--header LINE"] + ["--encoding"] * (not "".join(self.names).isascii())
+            cure = f"; if these are not its names, give {' or '.join(cures)}"
+            raise ValueError(f"{error}{cure * str(error).startswith('there is no')}") from None
 
-    def _chosen(self, x: Sequence[str | int], target: Column) -> list[Column]:
-        features = [self._find(wanted) for wanted in ([x] if isinstance(x, str) else x)]
-        if not features:
-            raise ValueError(f"choose at least one column for x, from {listing(self.names)}")
-        names = [column.name for column in [*features, target]]
-        if twice := [name for name in names if names.count(name) > 1]:
-            raise ValueError(f"column {shown(twice[0])} is chosen twice; use it once, as x or y")
-        return features
+    def _find_all(self, wanted: Wanted | Sequence[Wanted], role: str) -> list[Column]:
+        several = [wanted] if isinstance(wanted, str | int | np.integer) else list(wanted)
+        if not several:
+            raise ValueError(f"choose at least one column for {role}, from {listing(self.names)}")
+        return [self._find(one) for one in several]
 
-    def _others(self, target: Column) -> tuple[list[Column], dict[str, str]]:
-        others = [column for column in self._columns if column is not target]
-        left_out = {column.name: why for column in others if (why := _why_left_out(column))}
-        features = [column for column in others if column.name not in left_out]
-        if len(features) > 1 and features[0] is self._columns[0] and self._starts_with_index():
-            left_out[features.pop(0).name] = "a row index"
-        if not features:
-            reasons = "".join(f"; {shown(name)} is {why}" for name, why in left_out.items())
-            raise ValueError(f"no column of numbers is left for x, so choose one{reasons[:400]}")
-        return features, left_out
+    def _others(self, targets: list[Column]) -> tuple[list[Column], dict[str, str]]:
+        columns = [column for column in self._columns if column not in targets[1:]]
+        reasons = default_features(columns, targets[0])
+        left_out = {name: why for name, why in reasons.items() if why}
+        if len(left_out) == len(reasons):
+            listed = "".join(f"; {shown(name)} is {why}" for name, why in left_out.items())
+            raise ValueError(f"no column is left to predict from, so choose --x{listed[:400]}")
+        return [column for column in columns if reasons.get(column.name) == ""], left_out
 
-    def _starts_with_index(self) -> bool:
-        """The first column counts the rows, or is the one without a name, as pandas writes it."""
-        label, values = self._columns[0].label, self._columns[0].values
-        if not label and self._columns[1].label:
-            return _is_key(values) and not 1800 <= values.min() <= values.max() <= 2100  # years
-        counts = values[0] in (0, 1) and np.array_equal(values, values[0] + np.arange(len(values)))
-        return counts and not _MEASURE_NAME.fullmatch(label)
-
-
-def _why_left_out(column: Column) -> str | None:
-    if not column.is_numeric:
-        return "text" if np.isinf(column.values).any() else "empty"
-    named = _INDEX_NAME.fullmatch(column.label)
-    return "a row index" if named and _is_key(column.values) else None
-
-
-def _is_key(values: np.ndarray) -> bool:
-    return bool((values == values.round()).all()) and len(np.unique(values)) == len(values)
+    def _usable_rows(self, chosen: list[Column]) -> np.ndarray:
+        """The rows with no gap in these columns, once no doubt about them is left."""
+        for column in chosen:
+            column.check()
+        gaps = np.array([np.isnan(column.values) for column in chosen])
+        used: np.ndarray = np.logical_not(gaps.any(axis=0))
+        if not used.any():
+            worst = chosen[gaps.sum(axis=1).argmax()]
+            raise ValueError(
+                f"every row lacks a value in a chosen column, most often in {shown(worst.name)};"
+                " choose other columns"
+            )
+        self._findings.check(self.lines.data, used)
+        for column in chosen:
+            check_no_code(column, used)
+        return used
 
 
-def _complete_rows(columns: list[Column]) -> np.ndarray:
-    missing = np.array([np.isnan(column.numbers()) for column in columns])
-    complete = missing.sum(axis=0) == 0
-    if not complete.any():
-        worst = columns[missing.sum(axis=1).argmax()]
-        raise ValueError(
-            f"every row lacks a value in a chosen column, most often in {shown(worst.name)};"
-            " choose other columns"
-        )
-    return complete
+def _stack(columns: list[Column], used: np.ndarray) -> np.ndarray:
+    table = np.empty((len(columns), used.sum()))
+    for row, column in zip(table, columns, strict=True):
+        row[:] = column.values if len(row) == len(used) else column.values[used]
+    return table.T
 
 
-def _check_no_total(columns: list[Column]) -> None:
-    """A late row that sums the others is a total, whatever its label, and would tilt the line."""
-    rows = len(columns[0].values)
-    for row in range(max(5, rows - 3), rows):
-        if all(_is_total(column.values[row], column.values[:row]) for column in columns):
-            raise ValueError(f"{columns[-1].place(row)} sums the rows above it; remove that row")
-
-
-def _is_total(value: float, above: np.ndarray) -> bool:
-    return not (abs(above) >= abs(value)).any() and math.isclose(value, np.nansum(above))
+def _as_read(column: Column, row: int) -> str:
+    value = column.values[row]
+    if column.kind in (TEXT, EMPTY) or np.isinf(value):
+        return printable(column.cell(row).strip()[:30])
+    return "missing" if np.isnan(value) else f"{value:.10g}"

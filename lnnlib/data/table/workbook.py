@@ -1,53 +1,60 @@
-"""Lines from an .xlsx workbook: its size, the sheet to read, and its cells as text."""
+"""Rows from an .xlsx, .xls or .ods workbook: its size, the sheet to read, and its cells."""
 
 import io
 import re
 import warnings
 import zipfile
-import zlib
 from collections.abc import Iterator
 from itertools import islice
 from typing import IO, TYPE_CHECKING
+from xml.parsers import expat
 
-from .cells import Line, is_number
+from .cells import Row, is_number
+from .dates import looks_like_date
 from .limits import MAX_PACKING_RATIO, MAX_SHEET_CELLS, MAX_UNPACKED_BYTES, check_limit
 from .names import find, listing
+from .source import DAMAGE, Batch, Source
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
 _FILLED_CELL = re.compile(rb"""[<:]c\s[^<>]*?\br=["']([A-Z]{1,9})(\d{1,9})["'][^<>]*(?<!/)>""")
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, OSError)
 
 
-def workbook_lines(data: bytes, sheet: str | int | None) -> Iterator[Line]:
-    """The rows that are not empty, of the sheet asked for or of the only one with numbers."""
-    from python_calamine import CalamineError, CalamineWorkbook
+def workbook_source(data: bytes, sheet: str | int | None) -> Source:
+    """The sheet asked for, or the only one with numbers."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
-        _check_size(data)
+        if data.startswith(b"PK"):
+            _check_size(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = book.sheet_names
-        wanted = names if sheet is None else [names[find(sheet, names, names, "sheet")]]
+        wanted = names if sheet is None else [names[find(sheet, names, [], "sheet")]]
         # New versions warn about an argument for merged cells that older ones do not take.
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
             sheets = [found for found in map(book.get_sheet_by_name, wanted) if _has_numbers(found)]
-    except (CalamineError, *_DAMAGE):
-        raise ValueError("the file is a zip archive or a damaged .xlsx; save it as CSV") from None
+    except (CalamineError, expat.ExpatError, *DAMAGE):
+        raise ValueError(
+            "the file is no workbook, is damaged, or has a password; save it as CSV"
+        ) from None
+    visible = [one.name for one in book.sheets_metadata if one.visible == SheetVisibleEnum.Visible]
+    sheets = [found for found in sheets if found.name in visible] or sheets
     if len(sheets) > 1:
-        raise ValueError(f"several sheets hold numbers; choose a sheet: {listing(names)}")
-    return _lines(sheets[0]) if sheets else iter([])
+        raise ValueError(f"several sheets hold numbers; choose one with --sheet: {listing(names)}")
+    return Source(_batches(sheets[0]) if sheets else iter([]))
 
 
 def _check_size(data: bytes) -> None:
     """Refuse a small file that would fill the memory once it is opened."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        archive.getinfo("xl/workbook.xml")  # a KeyError for any other kind of zip
         unpacked = sum(part.file_size for part in archive.infolist())
         limit = min(MAX_UNPACKED_BYTES, MAX_PACKING_RATIO * max(len(data), 100_000))
         check_limit(unpacked, limit, "bytes once unpacked")
         # Reading each part to its end also catches one that lies about its size.
         cells = sum(_cells_spanned(archive.open(part)) for part in archive.infolist())
+        if "content.xml" in archive.namelist():
+            cells += _cells_repeated(archive.open("content.xml"))
         check_limit(cells, MAX_SHEET_CELLS, "cells, counting the empty ones up to the furthest")
 
 
@@ -66,16 +73,42 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters[::-1]))
 
 
+def _cells_repeated(part: IO[bytes]) -> int:
+    """The same for .ods, which gives no addresses but says how often a row or a cell repeats."""
+    row = column = height = width = 0
+
+    def count(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal row, column, height, width
+        if tag == "table:table":
+            row = 0
+        elif tag == "table:table-row":
+            row, column = row + int(attributes.get("table:number-rows-repeated", 1)), 0
+        elif tag.endswith("table-cell"):
+            column += int(attributes.get("table:number-columns-repeated", 1))
+            if any(name.startswith("office:") or "formula" in name for name in attributes):
+                height, width = max(height, row), max(width, column)
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = count
+    parser.ParseFile(part)
+    return height * width
+
+
 def _has_numbers(sheet: "CalamineSheet") -> bool:
-    rows = (line.split("\t") for _, line in islice(_lines(sheet), 500))
-    return any(sum(map(is_number, cells)) >= 2 for cells in rows)
+    rows = islice((cells for _, cells in _rows(sheet) if any(cells)), 500)
+    counts = ((sum(map(is_number, row)), sum(map(looks_like_date, row))) for row in rows)
+    return sum(2 if n >= 2 else n == 1 and dates > 0 for n, dates in counts) >= 2
 
 
-def _lines(sheet: "CalamineSheet") -> Iterator[Line]:
+def _batches(sheet: "CalamineSheet") -> Iterator[Batch]:
+    rows = _rows(sheet)
+    while batch := list(islice(rows, max(500, 20_000 // sheet.width))):
+        yield Batch(batch[0][0], batch.copy)
+
+
+def _rows(sheet: "CalamineSheet") -> Iterator[Row]:
     for number, values in enumerate(sheet.iter_rows() if sheet.height else [], start=1):
-        cells = [_as_text(value) for value in values]
-        if any(cells):
-            yield number, "\t".join(cells)
+        yield number, [_as_text(value) for value in values] or [""]
 
 
 def _as_text(value: object) -> str:

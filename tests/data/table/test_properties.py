@@ -1,6 +1,7 @@
 import contextlib
 import csv
 import io
+import re
 
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
@@ -40,17 +41,18 @@ def save(rows, style):
 
 @settings(max_examples=200)
 @given(st.lists(st.tuples(thousandths, thousandths), min_size=2, max_size=6), styles)
-def test_a_saved_table_reads_back_the_same_or_asks_for_the_decimal_mark(pairs, style):
+def test_a_saved_table_reads_back_the_same_or_asks(pairs, style):
     # By rule, a point is decimal where commas or spaces separate cells that never show a comma.
     assume(not (style["separator"] in ", " and style["marks"][0] == "." and not style["digits"]))
     rows = [[round(value / 1000, style["digits"]) for value in pair] for pair in pairs]
-    data, message = save(rows, style), ""
+    data = save(rows, style)
     try:
         chosen = read_table(data).select(2, [1])
     except ValueError as error:
-        message = str(error)
-        chosen = read_table(data, decimal=style["marks"][1]).select(2, [1])
-    assert not message or "decimal" in message
+        assert re.search("--(decimal|header|keep)", str(error))  # noqa: PT017
+        top = 1 + 2 * style["title"]
+        lines = range(top + style["header"], top + style["header"] + len(rows))
+        chosen = read_table(data, decimal=style["marks"][1], keep=lines).select(2, [1])
     assert [[x, y] for [x], y in zip(chosen.x, chosen.y, strict=True)] == rows
     assert chosen.dropped == 1
 
@@ -64,3 +66,4 @@ def test_any_bytes_give_numbers_or_a_message(data):
     with contextlib.suppress(ValueError):
         chosen = read_table(data).select(1)
         assert len(chosen.x) == len(chosen.y) > 0
+        assert sum(map(len, chosen.lines.parts().values())) == chosen.lines.total

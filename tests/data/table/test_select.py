@@ -43,6 +43,13 @@ def test_columns_come_in_the_order_asked(x):
         ("year", (1, 2, 3), False),
         ("x1", (1, 2, 3), False),
         ("rooms", (1, 2, 4), False),
+        ("bedrooms", (1, 2, 3), False),
+        ("PassengerId", (892, 893, 894), True),
+        ("subject_id", (7, 7, 9), True),
+        ("Sr. No.", (1, 2, 3), True),
+        ("customerid", (31, 7, 12), True),
+        ("humid", (31, 7, 12), False),
+        ("heat index", (31, 7, 12), False),
     ],
 )
 def test_what_is_a_row_index(name, values, is_index):
@@ -57,8 +64,32 @@ def test_the_only_feature_is_kept_though_it_counts():
 def test_a_stray_word_matters_only_in_a_column_that_is_used():
     table = read_table(b"a,b,y\n5,1,2\n6,oops,4\n9,3,6\n")
     assert table.select("y", ["a"]).y.tolist() == [2, 4, 6]
+    assert table.select("y").left_out == {"b": "mixed with words, such as 'oops' on line 3"}
     with pytest.raises(ValueError, match="line 3, column 'b': 'oops' is not a number"):
-        table.select("y")
+        table.select("y", ["b"])
+    with pytest.raises(ValueError, match="no column is left.*'oops' on line 3"):
+        read_table(b"row,b,y\n5,1,2\n6,oops,4\n9,3,6\n").select("y")
+
+
+def test_a_mostly_empty_column_is_used_only_if_there_is_no_other():
+    table = read_table(b"a,b,y\n5,1,2\n6,,4\n9,,6\n3,,1\n2,4,4\n")
+    assert table.select("y").left_out == {"b": "mostly empty"}
+    assert read_table(b"b,y\n1,2\n,4\n,6\n,1\n4,4\n").select("y").dropped == 3
+
+
+def test_several_outputs():
+    chosen = read_table(HOUSES).select(["price", "Floor Area"])
+    assert (chosen.y.tolist(), chosen.x_names) == ([[100, 50], [300, 70]], ("Year",))
+
+
+def test_the_preview_shows_values_as_they_were_read():
+    assert read_table(b"T\nwho;share\nAda;12,5 %\nBo;n/a\nCy;3%\n").preview() == [
+        ["Line", "who", "share"],
+        ["", "text", "numbers"],
+        ["3", "Ada", "0.125"],
+        ["4", "Bo", "missing"],
+        ["5", "Cy", "0.03"],
+    ]
 
 
 def test_a_repeated_name_needs_a_position():

@@ -36,6 +36,14 @@ def test_public_tables_give_their_lines(public_files, name):
         '"x","y"\n"1","2.5"\n"",""\n"3","4.5"\n',
         "| x | y |\n|---|---|\n| 1 | 2.5 |\n| 3 | 4.5 |\n",
         "# x y\n1 2.5\n3 4.5\n",
+        "#x,y\n#\n1,2.5\n# moved the probe, twice\n3,4.5\n",
+        "x,y\n1,2.5\nx,y\n3,4.5\n",
+        "x,y\nHours slept,Mood today\n1,2.5\n3,4.5\n",
+        "x,y\n1/s,10^3 t\n1,2.5\n3,4.5\n",
+        "x,y\n1,2.5\nSecond day,\n3,4.5,,\n",
+        " x | y\n---+---\n 1 | 2.5\n 3 | 4.5\n(2 rows)\n",
+        "Data:  x  y\n  1 2.5\n  3 4.5\n",
+        "x;y\n1;2,5\n3;4,5\nQuelle: Zensus 2022;\n",
         "sep=;\nx;y\n1;2.5\n3;4.5\n",
         "Sales, by year\nx,y\n1,2.5\n3,4.5\n",
         "Source,NASA\nRows,2\n\nx,y\n1,2.5\n3,4.5\n",
@@ -66,6 +74,22 @@ def test_no_header(title):
     table = read_table(f"{title}1,?\n0,1\n3,4\n".encode())
     chosen = table.select("column 2")
     assert (chosen.x_names, chosen.y.tolist(), chosen.dropped) == (("column 1",), [1, 4], 1)
+
+
+@pytest.mark.parametrize("names", [("Na", "Nd"), ("dose 1", "dose 2"), ("Floor area", "Price")])
+def test_names_below_a_detail_of_the_export(names):
+    assert read_table(f"Station,Oxford\n{','.join(names)}\n1,2\n3,5\n".encode()).names == names
+
+
+def test_a_cell_that_starts_with_a_hash_is_not_a_comment():
+    assert rows("rank,x,y\n#1,1,2\n#2,3,5\n", "y", ["x"]) == [[1, 2], [3, 5]]
+
+
+@pytest.mark.parametrize("name", ["Norris", "Longley", "Wampler1"])
+def test_the_data_are_found_below_a_report(public_files, name):
+    path = public_files / "data" / "nist" / f"{name}.dat"
+    chosen = read_table(path).select("y")
+    assert np.c_[chosen.y, chosen.x].tolist() == np.loadtxt(path, skiprows=60).tolist()
 
 
 def test_numbers_as_names():
@@ -99,7 +123,8 @@ def test_quoted_text_may_hold_anything_and_lines_still_count():
         ("5-", -5),
         ("3504.", 3504),
         ("1,5E+03", 1500),
-        ("12.5%", 12.5),
+        ("12.5%", 0.125),
+        ("7,1 %", 0.071),
     ],
 )
 def test_ways_of_writing_a_number(cell, value):
@@ -148,13 +173,22 @@ def test_a_long_file_keeps_every_bit_and_line_number(separator, mark):
         ("x,y\n1,2\n3,1,234\n5,6\n", "line 3.* 3 cells"),
         ("x,y,z\n1,2,3\n4,5,6\n7,8", "line 4.* 2 cells"),
         ('x,y,z\n1,2,"a\n3,4,b\n', "line 2: a quote"),
-        ("x,y\n1,2\nx,y\n3,4\n", "line 3, column 'y'"),
+        ("x,y\n1,2\nu,v\n3,4\n", "line 3, column 'y'.*--skip 3"),
         ("x,y\n1,2\n3,4\nfive,six\n", "line 4, column 'y'"),
         ("1,abc\n2,3\n4,5\n", "line 1.*header or data"),
         ("0,1\n0.5,0.25\n0.75,1.5\n", "line 1.*header or data"),
         ("x,y\n1,$2\n3,€4\n", "line 2, column 'y'.*one unit"),
         ("x,y\n1,5%\n3,0.04\n", "line 3, column 'y'.*one unit"),
-        ("n,x,y\n" + "a,1,2\n" * 5 + "Alle,5,10\n", "line 7.*sums the rows above"),
+        ("n,x,y\n" + "a,1,2\n" * 5 + "Kaikki,5,10\n", "line 7.*total.*--skip 7.*--keep 7"),
+        ("x,y\n1,2\n3,4\na;5;6\n6,7\n", "line 4.* 1 cells.*--skip 4"),
+        ("x,y\n1,2\n3,4\nTotal,99\n", "line 4, column 'x'.*--skip 4|line 4: 'Total'.*--skip 4"),
+        ("0,1,2,3\n5.5,1,9,3\n2,7.5,1,8\n9,1,4,2\n4,6,8,1\n3,3,3,3\n", "line 1.*--header 1"),
+        ("a b\n2000 1 3\n2001 2 5\n2002 4 9\n", "line 1.* 2 cells.*--skip 1"),
+        ('{"x": [1, 2],\n"y": [3, 4]}', "JSON"),
+        ("[[1, 2],\n [3, 4]]", "JSON"),
+        ("<!DOCTYPE html>\n<p>1 2</p>", "not a table"),
+        ("%PDF-1.4\n1 0 obj\n2 0 obj\n", "not a table"),
+        ("Dear all,\nthe meeting is on Monday.\n", "no table"),
     ],
 )
 def test_faults_are_named(text, message):

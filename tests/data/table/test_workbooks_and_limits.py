@@ -1,13 +1,21 @@
+import bz2
 import datetime
+import gzip
 import io
+import lzma
 import zipfile
+from pathlib import Path
 
 import openpyxl
+import pandas as pd
 import pytest
 
 from lnnlib.data.table import MAX_BYTES, MAX_COLUMNS, read_table
 
 DATA = [["x", "y"], [1.234, 1e-7], [2.345, -0.1]]
+REPEATED = """<table:table><table:table-row table:number-rows-repeated="1000000">
+<table:table-cell office:value="1" table:number-columns-repeated="1000"/>
+</table:table-row></table:table>"""
 
 
 def workbook(**sheets):
@@ -40,7 +48,54 @@ def test_places_are_the_rows_of_the_sheet():
     table = read_table(workbook(data=rows))
     assert (table.names, table.numeric) == (("day", "x", "y"), ("x", "y"))
     with pytest.raises(ValueError, match="line 6, column 'x': 'oops'"):
-        table.select("y")
+        table.select("y", "x")
+
+
+def test_a_percentage_is_the_same_from_text_and_from_a_workbook():
+    book = openpyxl.Workbook()
+    for row in ["x", "y"], [1, 0.071], [2, 0.29]:
+        book.active.append(row)
+        book.active.cell(book.active.max_row, 2).number_format = "0.0%"
+    book.save(file := io.BytesIO())
+    stored, written = (read_table(d).select("y") for d in (file.getvalue(), b"x,y\n1,7.1%\n2,29%"))
+    assert stored.y.tolist() == written.y.tolist() == [0.071, 0.29]
+    assert written.notes == ("In 'y', 1% is 0.01.",)
+
+
+def parquet():
+    days = pd.to_datetime(["1970-01-02", "1970-01-05", "1971-01-01"])
+    frame = {"day": days, "wet": [True, False, True], "y": [1.234, None, 5], "who": list("abc")}
+    return pd.DataFrame(frame, index=[7, 3, 9]).to_parquet()
+
+
+TEXT = b"day,wet,y,who\n1970-01-02,TRUE,1.234,a\n1970-01-05,FALSE,,b\n1971-01-01,TRUE,5,c\n"
+SAVED = Path(__file__).with_name("inputs")
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: TEXT,
+        lambda: gzip.compress(TEXT),
+        lambda: bz2.compress(TEXT),
+        lambda: lzma.compress(TEXT),
+        lambda: with_part(with_part(b"", "a/t.csv", TEXT), "__MACOSX/a/._t.csv", "x"),
+        lambda: with_part(with_part(b"", "t.csv", TEXT), "README.md", "About"),
+        parquet,
+        (SAVED / "days.xls").read_bytes,
+        (SAVED / "days.ods").read_bytes,
+    ],
+)
+def test_every_format_gives_the_same_days_truths_and_gaps(make):
+    table = read_table(make())
+    chosen = table.select("y", ["day", "wet"])
+    assert (chosen.x.tolist(), chosen.y.tolist()) == ([[1, 1], [365, 1]], [1.234, 5])
+    assert (chosen.dropped, table.features("y")) == (1, ("wet",))
+
+
+def test_a_file_in_a_zip_is_chosen_like_a_sheet():
+    data = with_part(with_part(b"", "d/a.csv", "a,y\n1,2\n"), "d/b.csv", "b,y\n1,2\n")
+    assert [read_table(data, sheet=sheet).names[0] for sheet in (1, "b.csv")] == ["a", "b"]
 
 
 def test_the_only_sheet_with_numbers_is_read():
@@ -49,7 +104,7 @@ def test_the_only_sheet_with_numbers_is_read():
 
 def test_several_sheets_of_numbers_need_a_choice():
     data = workbook(Old=DATA, New=[["a", "b"], [1, 2]])
-    with pytest.raises(ValueError, match="choose a sheet: 1 'Old', 2 'New'"):
+    with pytest.raises(ValueError, match="--sheet: 1 'Old', 2 'New'"):
         read_table(data)
     assert [read_table(data, sheet=sheet).names for sheet in ("new", 2, "2")] == [("a", "b")] * 3
     with pytest.raises(ValueError, match="no sheet 'Newer'"):
@@ -60,9 +115,14 @@ def test_several_sheets_of_numbers_need_a_choice():
     ("make", "message"),
     [
         (lambda: workbook(data=DATA)[:-100], "damaged"),
-        (lambda: with_part(b"", "table.csv", "1,2"), "zip archive"),
+        (lambda: with_part(with_part(b"", "a.csv", "1,2"), "b.csv", "1,2"), "--sheet: 1 'a.csv'"),
+        (lambda: with_part(with_part(b"", "[Content_Types].xml", ""), "w.xml", ""), "not a table"),
+        (lambda: gzip.compress(b"1,2\n" * 50)[:-9], "damaged"),
+        (lambda: gzip.compress(bytes(30_000_000)), "once unpacked"),
+        (lambda: b"PAR1 and no more PAR1", "damaged"),
+        (lambda: with_part(b"", "content.xml", REPEATED), "cells"),
         (lambda: workbook(blank=[]), "no table"),
-        (lambda: b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "old .xls"),
+        (lambda: b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "damaged"),
         (lambda: bytes(range(256)), "not text"),
         (lambda: with_part(workbook(data=DATA), "big.xml", bytes(30_000_000)), "once unpacked"),
         (lambda: workbook(data=[*DATA, *[[]] * 5_000, {"XFD": 1}]), "cells"),
@@ -83,7 +143,20 @@ def test_a_file_past_the_size_limit_is_refused(tmp_path):
         read_table(path)
 
 
-@pytest.mark.parametrize("options", [{"decimal": ";"}, {"sheet": 1}])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"decimal": ";"},
+        {"sheet": 1},
+        {"header": -1},
+        {"skip": "2-"},
+        {"skip": 3},
+        {"keep": "1-99999999999"},
+        {"encoding": "klingon"},
+        {"encoding": "utf-16"},
+        {"dates": "dmy"},
+    ],
+)
 def test_options_that_cannot_apply_are_refused(options):
     with pytest.raises(ValueError, match=next(iter(options))):
         read_table(b"1,2\n3,4\n", **options)
