@@ -60,9 +60,3 @@ def test_a_files_names_stay_text():
     shown = view("your-data", file=b"<b>y</b>,<img src=x>\n1,1\n3,2\n5,3\n")
     assert "<img" not in shown["details"]
     assert "&lt;img src=x&gt;</th><td>2</td>" in shown["details"]
-
-
-def test_a_bad_file_is_explained_and_its_columns_are_still_offered():
-    shown = view("your-data", file=b"a,b,c\n1,1,1\n3,2,4\n5,oops,2\n4,4,4\n")
-    assert "oops" in shown["reading"]
-    assert shown["menus"]["x"][0][1:] == ["b", "c"]

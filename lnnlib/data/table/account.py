@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -27,6 +28,13 @@ class Account:
         skipped = {f"skipped: {reason}": lines for reason, lines in self.skipped.items()}
         used = {"header": self.header, "data": self.data}
         return used | {"dropped for a missing value": self.dropped} | skipped
+
+    def counts(self) -> dict[str, Any]:
+        """How many lines are in each field and, under `where`, the first of them."""
+        used = {name: len(getattr(self, name)) for name in ("header", "data", "dropped")}
+        skipped = {reason: len(lines) for reason, lines in self.skipped.items()}
+        where = {fate: ranges(lines, 100) for fate, lines in self.parts().items() if len(lines)}
+        return {"total": self.total, **used, "skipped": skipped, "where": where}
 
     def rows(self) -> list[list[str]]:
         """The same as a table of text, with a header and a total."""

@@ -5,10 +5,11 @@ from collections import defaultdict
 
 import numpy as np
 
+from lnnlib.data.hints import Hints
+
 from .cells import Row
 from .column import Block
 from .header import Header
-from .hints import Hints
 from .shape import Shape, is_comment
 
 BY_REQUEST, NOTE = "as you asked", "a note"

@@ -19,7 +19,7 @@ _PLAIN = re.compile(r" *-?\d{1,99}(?:[.,]\d+)?")
 _SIGNS = {"": 1, "+": 1, "-": -1, "()": -1}
 _MISSING = re.compile(
     r"[-–—?*.,:…]*|n[/.,]?[ad][.,]?|<na>|nan|nat|null|none|missing|\\n"
-    r"|#(n/a|nv|(null|div/0|value|ref|num|name)[!?])",
+    r"|#(n/a|nv|[\w/]+[!?])",
     re.IGNORECASE,
 )
 # Swapping the marks leaves one style to read. "_" goes because float("2020_01") is 202001.

@@ -15,7 +15,7 @@ def check_no_code(column: Column, used: np.ndarray) -> None:
     """Refuse a value that only the reader can tell from a code. `used` marks the rows in use."""
     values, kept = column.values, column.hints.keep
     for end in (np.fmin.reduce(values), np.fmax.reduce(values)) if column.kind == NUMBERS else ():
-        if (end in CODES or abs(end) >= _FILL) and _stands_apart(end, values):
+        if _is_lone_negative(end, values) or _is_far_code(end, values):
             rows = np.flatnonzero(values == end)
             if used[rows].any() and kept.isdisjoint(column.lines[rows].tolist()):
                 raise ValueError(
@@ -25,7 +25,19 @@ def check_no_code(column: Column, used: np.ndarray) -> None:
                 )
 
 
-def _stands_apart(value: float, values: np.ndarray) -> bool:
+def _is_lone_negative(value: float, values: np.ndarray) -> bool:
+    """The same negative value again and again, such as -1 or -200, well below the others."""
+    if not (value == -1 or value <= -9):
+        return False
+    if not 1 < np.count_nonzero(values == value) == np.count_nonzero(values < 0):
+        return False
+    rest = np.unique(values[values >= 0])
+    return len(rest) > 3 and rest[0] - value > 1.5 * np.diff(rest).max()
+
+
+def _is_far_code(value: float, values: np.ndarray) -> bool:
+    if value not in CODES and not abs(value) >= _FILL:
+        return False
     others = values[np.isfinite(values) & (values != value)]
     if abs(value) >= _FILL:
         return bool(len(others)) and np.median(abs(others)) < abs(value) / 1e12 > abs(others).max()

@@ -9,9 +9,10 @@ from itertools import compress, islice
 
 import numpy as np
 
+from lnnlib.data.hints import Hints
+
 from . import dates
 from .cells import UNITS, has_mark, is_word, read_numbers, readings, shown
-from .hints import Hints
 
 # Some rows of one column: numbers already read, or cells joined by line breaks, which take
 # a quarter of the memory of separate strings.
@@ -52,8 +53,8 @@ class Column:
     def kind(self) -> str:
         numbers, words = np.isfinite(self.written).sum(), np.isinf(self.written).sum()
         first = [cell for _, cell in islice(self.words(), 50)]
-        if self.hints.dates and math.isfinite(dates.days(self.cell(0), self.hints.dates)):
-            return DATES  # even if it is written as a number, like 20240102
+        if numbers and self.hints.dates and self._fits(self.hints.dates):
+            return DATES  # although they are written as numbers, like 20240102
         if numbers >= words:
             return NUMBERS if numbers else EMPTY
         if sum(cell.strip().lower() in _TRUTHS for cell in first) > len(first) / 2:
@@ -145,6 +146,10 @@ class Column:
         if self.kind == TRUTHS:
             return f"In {name}, true is 1 and false is 0."
         return f"In {name}, 1% is 0.01." if self._holds("%") else None
+
+    def _fits(self, style: str) -> bool:
+        present = compress(self.cells(), ~np.isnan(self.written))
+        return all(math.isfinite(dates.days(cell, style)) for cell in islice(present, 200))
 
     def _example(self) -> str:
         return self.cell(int(np.isnan(self.written).argmin()))

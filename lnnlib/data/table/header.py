@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
+from lnnlib.data.hints import Hints
+
 from .cells import Row, has_mark, is_number, is_word, readings, shown, starts_as_number
-from .hints import Hints
 from .shape import Shape, is_comment
 from .source import Source
 
@@ -16,6 +17,7 @@ _UNIT = re.compile(
     re.I,
 )
 _DETAIL = re.compile(r".*:.*|source|title|author|notes?|exported.*|generated.*|created.*", re.I)
+_TITLED = re.compile(r"[A-Z][a-z]+")
 _YEAR = re.compile(r"(18|19|20)\d\d")
 
 
@@ -32,7 +34,7 @@ def find_header(rows: list[Row], shape: Shape, source: Source, hints: Hints) -> 
         (i for i, (line, cells) in enumerate(rows) if _is_data(line, cells, shape, hints)),
         len(rows) - 1,
     )
-    spaced, names_rows = source.separator == " ", _names_its_rows(rows[first:], source)
+    spaced, names_rows = source.separator == " ", _names_its_rows(rows[first:], source, hints)
     labelled = {i: _as_labels(rows[i][1], shape, spaced, names_rows) for i in range(first + 1)}
     fitting = {i: labels for i, labels in labelled.items() if labels}
     if hints.header:
@@ -48,7 +50,9 @@ def find_header(rows: list[Row], shape: Shape, source: Source, hints: Hints) -> 
         named = [
             i for i in fitting if i < first and _could_be_names(fitting[i], rows[first][1], shape)
         ]
-        chosen = max(named, key=lambda i: (_merit(fitting[i], shape), i), default=None)
+        chosen = max(
+            named, key=lambda i: _merit(fitting[i], rows[i:first], shape, spaced), default=None
+        )
         if _has_numbers_for_names(rows[first:], shape) and rows[first][0] not in hints.keep:
             above = chosen is not None and len(set(fitting[chosen]) - {""}) >= len(shape.numeric)
             chosen = chosen if above else first
@@ -94,11 +98,12 @@ def _tidy(cells: list[str]) -> list[str]:
     return [str(float(cell)) if re.fullmatch(r"\d+e-\d+", cell) else cell for cell in cells]
 
 
-def _names_its_rows(body: list[Row], source: Source) -> bool:
+def _names_its_rows(body: list[Row], source: Source, hints: Hints) -> bool:
     """R and pandas write a name before each row, and no cell above those names."""
     keys = [cells[0].strip() for _, cells in body[:20]]
     counts = _counts_up(keys, 0) or _counts_up(keys, 1)
     named = source.quotes_first_cell or all(map(is_word, keys))
+    named |= bool(hints.header) and all(map(str.isdigit, keys))
     return len(set(keys)) == len(keys) and (named or (counts and source.separator != ","))
 
 
@@ -128,18 +133,22 @@ def _could_be_names(labels: list[str], data: list[str], shape: Shape) -> bool:
     return is_named and not is_title and len(numbers) < len(names) / 2
 
 
-def _merit(labels: list[str], shape: Shape) -> tuple[int, ...]:
+def _merit(labels: list[str], above_data: list[Row], shape: Shape, spaced: bool) -> tuple[int, ...]:
     """Names are more distinct than a title or a row of groups, and shorter than questions.
 
     Little hangs on this: a column can be chosen by what any row of the header calls it.
     """
+    line, cells = above_data[0]
+    is_prose = any(" " in one or (len(labels) == 2 and _TITLED.fullmatch(one)) for one in labels)
     return (
         not any(starts_as_number(v) and not _YEAR.fullmatch(v) for v in shape.values(labels)),
         not _DETAIL.fullmatch(labels[0]) or len(labels) > 2,
         len(set(labels) - {""}),
         -sum(bool(_UNIT.fullmatch(label)) for label in labels),
         not any(map(is_number, labels)),
-        not any(" " in label or (len(labels) == 2 and label.istitle()) for label in labels),
+        above_data[-1][0] - line < len(above_data),  # no blank line sets it apart
+        not is_prose,
+        line if is_prose or spaced or is_comment(cells) else -line,  # a title may look like names
     )
 
 
@@ -179,7 +188,9 @@ def _start_without_header(rows: list[Row], first: int, shape: Shape, hints: Hint
     if hints.header == 0 or line in hints.keep:
         return line
     if start and not is_comment(above) and len(above) != shape.width and any(_tidy(above)[1:]):
-        raise shape.misfit(rows[start - 1])
+        number, is_short = rows[start - 1][0], len(above) == shape.width - 1
+        cure = f"; or --header {number}, if the first column only names the rows" * is_short
+        raise ValueError(f"{shape.misfit(rows[start - 1])}{cure}")
     below = [shape.values(row) for _, row in rows[start + 1 : start + 100] if shape.is_data(row)]
     if any(map(is_word, shape.values(cells))) or _stands_apart(shape.values(cells), below):
         raise ValueError(

@@ -5,15 +5,17 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
+from lnnlib.data.hints import Hints
+
 from .account import Account
 from .body import BY_REQUEST, Body
 from .cells import Row
 from .column import Block, Column
 from .header import find_header
-from .hints import Hints, header_line, line_numbers, missing_codes
 from .limits import MAX_COLUMNS, check_limit
 from .marks import find_marks
 from .names import distinct_names
+from .options import header_line, line_numbers, missing_codes
 from .parquet import parquet_columns
 from .shape import find_shape
 from .source import Source, is_workbook, load, unpack
@@ -86,8 +88,9 @@ def _from_rows(source: Source, hints: Hints) -> Table:
     # If the first rows give every column one mark, the rest can be read the quick way.
     marks = find_marks(_columns(header.labels, body.blocks, body.lines, hints), source.separator)
     mark = marks[0] if len(set(marks)) == 1 else None
+    is_plain = len(shape.numeric) == shape.filled and not hints.dates
     for batch in source.batches:
-        numbers = batch.numbers(mark) if mark and len(shape.numeric) == shape.filled else None
+        numbers = batch.numbers(mark) if mark and is_plain else None
         if numbers is None or not body.add_numbers(batch.first, numbers):
             body.add_rows(batch.rows())
 

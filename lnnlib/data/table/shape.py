@@ -75,7 +75,8 @@ def find_shape(sample: list[Row]) -> Shape:
     if len(rows) < sum(numbers == 1 for numbers, _ in counted) / 10 or not rows:
         rows = [cells for numbers, cells in counted if numbers]
     widths = Counter(map(len, reversed(rows)))
-    if not rows or (len(widths) > 2 and max(widths.values()) < len(rows) / 4):
+    is_ragged = len(widths) > 1 and max(widths.values()) < max(2, len(rows) / 4)
+    if not rows or (is_ragged and any(map(is_word, rows[-1]))):  # prose
         raise ValueError("found no table: the file needs rows of numbers, in two or more columns")
     [(width, _)] = widths.most_common(1)
     columns = list(zip(*(cells for cells in rows if len(cells) == width), strict=True))

@@ -28,11 +28,11 @@ class Findings:
         """Refuse to go on if one of the lines that are in use is in doubt."""
         for doubted, cause in self.doubts:
             if used[np.searchsorted(lines, doubted)].any():
-                listed, plural = ranges(doubted, 200), "s" * (len(doubted) > 1)
-                raise ValueError(
-                    f"line{plural} {ranges(doubted)}: {cause};"
-                    f" give --skip {listed} for a summary, or --keep {listed} for data"
-                )
+                listed, plural = ranges(doubted, 30), "s" * (len(doubted) > 1)
+                cures = f"give --skip {listed} for a summary, or --keep {listed} for data"
+                if listed.endswith("…"):
+                    cures = f"remove them, or give --keep {doubted[0]}-{doubted[-1]} for data"
+                raise ValueError(f"line{plural} {ranges(doubted)}: {cause}; {cures}")
 
 
 def find_summaries(columns: Sequence[Column]) -> Findings:
@@ -77,7 +77,7 @@ def _judge_labels(judge: "_Judge", lines: np.ndarray, found: Findings) -> None:
     categories = set()
     for label, rows in judge.inner_rows().items():
         verdicts = [judge.verdict(row) for row in rows[:20]]
-        verdicts += map(judge.verdict, rows[20:] if any(verdicts) and len(rows) < 10**5 else [])
+        verdicts += map(judge.verdict, rows[20:] if sum(map(bool, verdicts)) > 5 else [])
         is_doubtful = sum(map(bool, verdicts)) > len(rows) / 2
         record(rows, YES if verdicts.count(YES) == len(rows) else UNCLEAR if is_doubtful else NO)
         categories |= set() if is_doubtful else {label}
@@ -146,7 +146,8 @@ class _Judge:
         groups += [self.values[self.core]] if at_end and self.core.any() else []
         verdict = max((_compare(values, rows, name, at_end) for rows in groups), default=NO)
         # Far above all its neighbours, it is the total of something, if not of just these.
-        towers = (abs(values) > 1.5 * np.nanmax(abs(np.vstack(runs)), axis=0)).any()
+        above = (abs(values) > 1.5 * np.nanmax(abs(np.vstack(runs)), axis=0)).sum()
+        towers = above > (0 if label not in self.repeated else np.isfinite(values).sum() / 2)
         return max(verdict, int(name == TOTAL and towers and label not in self.in_runs))
 
 

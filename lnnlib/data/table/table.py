@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from .account import Account
-from .cells import printable, shown
+from .cells import has_mark, printable, shown
 from .codes import check_no_code
 from .column import EMPTY, NUMBERS, TEXT, Column
 from .features import default_features
@@ -183,4 +183,6 @@ def _as_read(column: Column, row: int) -> str:
     value = column.values[row]
     if column.kind in (TEXT, EMPTY) or np.isinf(value):
         return printable(column.cell(row).strip()[:30])
+    if column.kind == NUMBERS and not column.mark and has_mark(cell := column.cell(row)):
+        return printable(cell.strip())  # its decimal mark is still in doubt
     return "missing" if np.isnan(value) else f"{value:.10g}"

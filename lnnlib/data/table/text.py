@@ -9,8 +9,9 @@ from itertools import chain
 
 import numpy as np
 
+from lnnlib.data.hints import Hints
+
 from .cells import TO_POINT_STYLE, Row, is_number
-from .hints import Hints
 from .limits import MAX_COLUMNS, MAX_LINE_LENGTH, MAX_LINES, check_limit
 from .source import Batch, Source
 
@@ -30,7 +31,7 @@ def text_source(data: bytes, hints: Hints) -> Source:
     lines = [line.removeprefix("\ufeff") for line in _more_lines(file, (hints.header or 0) + 50)]
     if _NO_TABLE.match("".join(lines[:5])):
         raise ValueError("the file is JSON, markup or a document, not a table; save it as CSV")
-    if "\0" in "".join(lines[:5]):
+    if "".join(lines[:5]).count("\0") > 2:
         raise ValueError(_NOT_TEXT.format(encoding))
     wanted = (pair for pair in enumerate(lines, 1) if pair[0] > (hints.header or 0))
     sample = [line for number, line in wanted if number not in hints.skip and line.strip()]

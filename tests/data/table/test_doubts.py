@@ -1,5 +1,6 @@
 """Rows and values that may not be data: the evidence decides, or else the reader is asked."""
 
+import numpy as np
 import pytest
 
 from lnnlib.data.table import read_table
@@ -64,6 +65,8 @@ def test_a_label_alone_is_no_summary(names):
     [
         (["name,x,y", *ROWS, "Total,80,170"], "10"),
         (["name,x,y", *ROWS, "Yhteensä,51,110"], "10"),
+        (["name,x,y", *ROWS, "Everything,50,110"], "10"),
+        (["x,y", *BARE, "6.4,13.8", "4.2,8.4"], "10"),
         (["x,y", "51,110", *BARE], "2"),
         (["x,y", *BARE, "6.38,13.75"], "10"),
         (["name,x,y", *ROWS[:4], "North,12,28", *ROWS[4:], "South,39,82"], "6,11"),
@@ -73,7 +76,7 @@ def test_a_label_alone_is_no_summary(names):
 def test_half_the_evidence_is_a_question_that_either_answer_settles(lines, which):
     with pytest.raises(ValueError, match=f"lines? {which}: .*--skip {which} .*--keep {which} "):
         select(*lines)
-    assert select(*lines, skip=which).x[:, 0].tolist() == XS
+    assert select(*lines, skip=which).x[:8, 0].tolist() == XS
     assert len(select(*lines, keep=which).y) == len(lines) - 1
 
 
@@ -89,6 +92,17 @@ def test_a_code_far_from_the_rest_is_a_question(code):
     assert select(*lines, missing=code).lines.dropped.tolist() == [10]
     assert select(*lines, keep=10).y[-1] == float(code)
     assert len(select(*lines, y="z").y) == 9  # the doubt is not in these columns
+
+
+def test_a_lone_negative_value_that_repeats_is_a_question():
+    with pytest.raises(ValueError, match="line 10, column 'y'.*--missing=-200"):
+        select("x,y", *BARE, "6,-200", "9,-200")
+
+
+def test_a_large_category_called_total_is_kept():
+    values = np.random.default_rng(0).lognormal(size=(900, 2)).round(2)
+    lines = (f"{['Total', 'Men', 'Women'][k % 3]},{x},{y}" for k, (x, y) in enumerate(values))
+    assert len(select("who,x,y", *lines).y) == 900
 
 
 @pytest.mark.parametrize(

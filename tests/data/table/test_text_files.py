@@ -44,6 +44,7 @@ def test_public_tables_give_their_lines(public_files, name):
         " x | y\n---+---\n 1 | 2.5\n 3 | 4.5\n(2 rows)\n",
         "Data:  x  y\n  1 2.5\n  3 4.5\n",
         "x;y\n1;2,5\n3;4,5\nQuelle: Zensus 2022;\n",
+        "# wind speed\n# x y\n1 2.5\n3 4.5\n",
         "sep=;\nx;y\n1;2.5\n3;4.5\n",
         "Sales, by year\nx,y\n1,2.5\n3,4.5\n",
         "Source,NASA\nRows,2\n\nx,y\n1,2.5\n3,4.5\n",

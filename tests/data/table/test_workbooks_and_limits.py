@@ -98,6 +98,11 @@ def test_a_file_in_a_zip_is_chosen_like_a_sheet():
     assert [read_table(data, sheet=sheet).names[0] for sheet in (1, "b.csv")] == ["a", "b"]
 
 
+def test_error_cells_are_missing():
+    rows = [*DATA, [3, "#DIV/0!"], [4, "#N/A"]]
+    assert read_table(workbook(data=rows)).select("y").dropped == 2
+
+
 def test_the_only_sheet_with_numbers_is_read():
     assert read_table(workbook(about=[["Made in", 2020]], blank=[], data=DATA)).names == ("x", "y")
 
