@@ -17,6 +17,7 @@ NAMES = (
     "compare",
     "book",
     "browser",
+    "cells",
 )
 
 

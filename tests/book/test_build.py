@@ -50,6 +50,18 @@ def test_prose_shows_computed_values_and_author_year_citations(bare):
     assert "The slope is 2.50\u00a0m, as The lnnlib contributors [2000] and (1) say" in text
 
 
+def test_a_line_that_is_printed_in_two_parts_stays_one_line(bare):
+    assert parse(bare / "book/toy.html").select_one(".cell_output pre").text == "2.5\ntwo parts\n"
+
+
+def test_cells_are_marked_to_run_in_the_page_even_without_npm(bare):
+    page = parse(bare / "book/toy.html")
+    hidden, *seen = json.loads(page.select_one("#lnn-cells").text)
+    assert "SEED = 0" in hidden["original"]
+    assert [cell["data-cell"] for cell in page.select("[data-cell]")] == [one["id"] for one in seen]
+    assert json.loads((bare / "_static/runtime.json").read_text())["editor"] == []
+
+
 def test_folds_are_named_by_their_tags(bare):
     names = [name.text for name in parse(bare / "book/toy.html").select("summary .collapsed")]
     assert names == ["Show the code", "Show the solution's code"]

@@ -7,7 +7,7 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.util.typing import ExtensionMetadata
 
-PARTS = ("execution", "cells", "repository", "runtime", "downloads", "weight")
+PARTS = ("execution", "cells", "runnable", "repository", "runtime", "downloads", "weight")
 
 
 def extend_theme(app: Sphinx, config: Config) -> None:

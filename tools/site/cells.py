@@ -4,10 +4,14 @@ import base64
 import hashlib
 import mimetypes
 import re
+from copy import deepcopy
 from typing import Any
 
 from docutils import nodes
+from myst_nb.core import render
+from myst_nb.core.utils import coalesce_streams
 from myst_nb.sphinx_ import NbMetadataCollector
+from nbformat import NotebookNode
 from sphinx.application import Sphinx
 
 from tools.chapters import EMBEDDED_IMAGE
@@ -18,12 +22,24 @@ FOLDED = {"input": "the code", "all": "the solution's code"}
 def name_folds(app: Sphinx, doctree: nodes.document) -> None:
     for cell in doctree.findall(nodes.container):
         if what := FOLDED.get(cell.get("hide_mode")):
+            what = "the check" if "tag_check" in cell["classes"] else what
             cell["prompt_show"], cell["prompt_hide"] = f"Show {what}", f"Hide {what}"
 
 
 def drop_widget_state(app: Sphinx, env: Any) -> None:
     for page in NbMetadataCollector.get_doc_data(env).values():
         page.pop("js_files", None)
+
+
+def join_streams(outputs: list[NotebookNode]) -> list[NotebookNode]:
+    """MyST-NB ends a line wherever the kernel's timer flushed, which can be inside a `print`."""
+    joined: list[NotebookNode] = []
+    for output in deepcopy(outputs):
+        if joined and "name" in output and output.name == joined[-1].get("name"):
+            joined[-1].text += output.text
+        else:
+            joined.append(output)
+    return coalesce_streams(joined)
 
 
 def tidy_body(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: object) -> None:
@@ -42,6 +58,7 @@ def tidy_body(app: Sphinx, page: str, template: str, context: dict[str, Any], tr
 
 
 def setup(app: Sphinx) -> None:
+    render.coalesce_streams = join_streams
     app.connect("doctree-read", name_folds)
     app.connect("env-updated", drop_widget_state)
     app.connect("html-page-context", tidy_body)

@@ -4,7 +4,7 @@ import { writeFileSync } from "node:fs";
 import { PurgeCSS } from "purgecss";
 
 const sheets = await new PurgeCSS().purge({
-  content: ["**/*.html", "_static/*.js", "_static/scripts/*.js", "_static/explorers/*.mjs"],
+  content: ["**/*.html", "_static/*.js", "_static/scripts/*.js", "_static/*/*.mjs"],
   css: ["styles/pydata-sphinx-theme", "sphinx-design", "mystnb"].map((s) => `_static/${s}*.css`),
   // Scripts set these attributes, and MathJax makes its elements in the page.
   dynamicAttributes: ["data-mode", "data-popper-placement", "data-theme", "open"],

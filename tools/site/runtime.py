@@ -1,13 +1,15 @@
-"""Put MathJax, Pyodide, the chart library and the wheels where the pages can load them."""
+"""Put MathJax, Pyodide, the chart library, the editor and the wheels where pages load them."""
 
 import json
 import shutil
+import subprocess
 from pathlib import Path
 
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.util import logging
 
+from tools import ROOT
 from tools.site import npm, wheels
 
 # What the site needs of each package.
@@ -28,6 +30,7 @@ FILES = {
 }
 # Half the size of the bundle, whose other half is mostly a context menu.
 MATHJAX_COMPONENTS = ["input/tex", "output/chtml", "a11y/assistive-mml"]
+EDITOR = "vendor/codemirror/editor.mjs"
 
 
 def address(package: str, file: str) -> str:
@@ -53,6 +56,10 @@ def copy_packages(vendor: Path) -> None:
                 shutil.copyfile(source, target)
 
 
+def bundle_editor(target: Path) -> None:
+    subprocess.run(["node", Path(__file__).with_name("bundle.mjs"), target], cwd=ROOT, check=True)
+
+
 def write_runtime(app: Sphinx) -> None:
     if app.builder.format != "html":
         return
@@ -62,6 +69,7 @@ def write_runtime(app: Sphinx) -> None:
     numpy = wheels.numpy()
     if npm.available():
         copy_packages(static / "vendor")
+        bundle_editor(static / EDITOR)
         stdlib, numpy = wheels.precompiled()
         shutil.copyfile(stdlib, static / "vendor/pyodide" / stdlib.name)
     else:
@@ -77,6 +85,7 @@ def write_runtime(app: Sphinx) -> None:
             address("d3", "dist/d3.min.js"),
             address("@observablehq/plot", "dist/plot.umd.min.js"),
         ],
+        "editor": [EDITOR] if npm.available() else [],
         "python": [shipped(numpy), f"wheels/{wheels.build_library(folder).name}"],
         "tables": [shipped(wheel) for wheel in wheels.table_readers()],
     }

@@ -126,7 +126,8 @@ async function answer(id, { name, values }) {
   }
 }
 
-function run(id, cell) {
+async function run(id, cell) {
+  if (cell.some(({ source }) => source.includes("read_table"))) await loadReaders();
   session ??= pyodide.pyimport("lnnlib.display.cells.session").Session();
   return session.answer(JSON.stringify(cell), (output) => postMessage({ id, report: JSON.parse(output) }));
 }

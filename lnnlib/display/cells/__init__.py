@@ -1,0 +1,1 @@
+"""Run a chapter's cells in the page, as the reader has edited them."""

@@ -1,0 +1,102 @@
+"""What a running cell sends to the page: text, figures, remarks and errors, up to a limit."""
+
+import io
+import pprint
+import re
+import traceback
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from lnnlib.display.cells.cell import Cell
+from lnnlib.display.notebook import Output
+
+CHARACTERS, LINES, FIGURES, FRAMES = 20_000, 500, 20, 6
+FIGURE_CHARACTERS = 2_000_000
+CUT = "There is more output than a page should hold, so the rest is left out."
+MISSING = "The page has NumPy, lnnlib and Python's own modules. For others, use a notebook."
+FILE = re.compile(r"<cell (\d+)>")
+
+
+def file_name(place: int) -> str:
+    return f"<cell {place}>"
+
+
+class Outputs(io.TextIOBase):
+    """The standard output of the last of `cells`. While `muted`, all but an error is dropped."""
+
+    def __init__(self, cells: Sequence[Cell], send: Callable[[dict[str, Any]], object]) -> None:
+        self.cells, self.send = cells, send
+        self.muted = self.cut = False
+        self.characters = self.lines = self.figures = 0
+
+    def write(self, text: str) -> int:
+        if text and not (self.muted or self.cut):
+            lines = text[: CHARACTERS - self.characters].splitlines(keepends=True)
+            kept = "".join(lines[: LINES - self.lines])
+            self.characters += len(kept)
+            self.lines += kept.count("\n")
+            if kept:
+                self.send({"kind": "text", "text": kept})
+            if kept != text:
+                self._cut()
+        return len(text)
+
+    def display(self, *values: Any) -> None:
+        """As a notebook's `display`. Only lnnlib's own figures and tables are more than text."""
+        for value in values:
+            if self.muted or self.cut:
+                return
+            if isinstance(value, Output):
+                self._figure(value)
+            else:
+                self.write(pprint.pformat(value, width=79, sort_dicts=False) + "\n")
+
+    def doubt(self, line: int) -> None:
+        claim = self._code(len(self.cells) - 1, line)
+        self._remark(f"Line {line} checks a result of the book's, and it does not hold: {claim}")
+
+    def warn(self, message: Any, category: type, *place: Any, **_: Any) -> None:
+        file, line = place[:2]
+        mine = file == file_name(len(self.cells) - 1)
+        self._remark(f"{f'Line {line}: ' if mine else ''}{category.__name__}: {message}")
+
+    def error(self, error: BaseException) -> None:
+        """The reader's own lines that led to an error, and none of the library's."""
+        told = traceback.TracebackException.from_exception(error)
+        frames = [(frame.filename, frame.lineno) for frame in told.stack]
+        message = "".join(told.format_exception_only()).strip()
+        if isinstance(error, SyntaxError) and FILE.fullmatch(error.filename or ""):
+            frames, message = (
+                [(str(error.filename), error.lineno)],
+                f"{type(error).__name__}: {error.msg}",
+            )
+        places = [
+            {"cell": int(found[1]), "line": line, "code": self._code(int(found[1]), line or 0)}
+            for file, line in dict.fromkeys(frames)
+            if (found := FILE.fullmatch(file))
+        ]
+        advice = MISSING if isinstance(error, ModuleNotFoundError) else ""
+        text = f"{message[:CHARACTERS]}\n{advice}".strip()
+        self.send({"kind": "error", "text": text, "places": places[-FRAMES:]})
+
+    def _code(self, place: int, line: int) -> str:
+        return "".join(self.cells[place].source.split("\n")[line - 1 : line]).strip()[:200]
+
+    def _figure(self, output: Output) -> None:
+        self.figures += 1
+        if self.figures > FIGURES or len(output.html) > FIGURE_CHARACTERS:
+            self._cut()
+        else:
+            self.send({"kind": "figure", "html": output.html})
+
+    def _remark(self, text: str) -> None:
+        if self.muted or self.cut:
+            return
+        self.lines += 1
+        self.send({"kind": "remark", "text": text[:CHARACTERS]})
+        if self.lines >= LINES:
+            self._cut()
+
+    def _cut(self) -> None:
+        self.cut = True
+        self.send({"kind": "remark", "text": CUT})
