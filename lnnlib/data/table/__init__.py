@@ -1,9 +1,10 @@
 """A reader's own table, from text, a workbook or Parquet. `docs/files.md` gives the rules.
 
     source, text, workbook, parquet   a file's bytes, as rows of cells
-    shape, header, body               which of those rows are names, data or neither
+    shape, header, first_row, body    which of those rows are names, data or neither
     cells, dates, column, marks       what a cell is worth
-    summaries, codes                  totals, and numbers that stand for "missing"
+    summaries, labels, unlabelled     rows that sum up other rows
+    codes                             numbers that stand for "missing"
     table, features, account          choosing columns, and what became of every line
 
 Where the file itself leaves a doubt, the error names the line and the option that settles it.

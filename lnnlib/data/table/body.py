@@ -47,7 +47,7 @@ class Body:
                 if reason := self._reason(line, cells):
                     self.skipped[reason].append(line)
                     continue
-                if self.shape.is_footnote(cells) and line not in self.hints.keep:
+                if line not in self.hints.keep and self.shape.is_footnote(cells):
                     self.footnotes.append(row)
                     continue
             if self.footnotes:

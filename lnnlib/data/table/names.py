@@ -24,10 +24,10 @@ def find(wanted: str | int, names: Sequence[str], labels: Sequence[list[str]], k
     """The index meant by a position from 1, a name, or else a label in any row of the header."""
     if isinstance(wanted, str) and names.count(wanted) == 1:
         return names.index(wanted)
-    key = plain(str(wanted))
+    key = loosely(str(wanted))
 
     def matches(texts: list[str]) -> bool:
-        return isinstance(wanted, str) and bool(key) and key in map(plain, texts)
+        return isinstance(wanted, str) and bool(key) and key in map(loosely, texts)
 
     found = [
         index
@@ -42,7 +42,7 @@ def find(wanted: str | int, names: Sequence[str], labels: Sequence[list[str]], k
     return found[0]
 
 
-def plain(name: str) -> str:
+def loosely(name: str) -> str:
     """The name without case, spaces or underscores, and with its accents composed one way."""
     return "".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split())
 

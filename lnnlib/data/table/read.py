@@ -18,7 +18,7 @@ from .names import distinct_names
 from .options import header_line, line_numbers, missing_codes
 from .parquet import parquet_columns
 from .shape import find_shape
-from .source import Source, is_workbook, load, unpack
+from .source import Stream, is_workbook, load, unpack
 from .summaries import find_summaries
 from .table import Table
 from .text import text_source
@@ -71,7 +71,7 @@ def read_table(
     return _from_rows(rows, hints)
 
 
-def _from_rows(source: Source, hints: Hints) -> Table:
+def _from_rows(source: Stream, hints: Hints) -> Table:
     top: list[Row] = []
     sample: list[Row] = []
     for batch in source.batches:

@@ -5,7 +5,9 @@ import os
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from importlib import import_module
 from pathlib import Path, PurePosixPath
 from typing import IO
@@ -31,7 +33,7 @@ class Batch:
 
 
 @dataclass(frozen=True)
-class Source:
+class Stream:
     batches: Iterator[Batch]
     separator: str | None = None  # " " stands for any run of spaces and tabs
     quotes_first_cell: bool = False
@@ -52,31 +54,35 @@ def is_workbook(data: bytes) -> bool:
         return data.startswith(b"\xd0\xcf\x11\xe0")
     try:
         return not {"xl/workbook.xml", "content.xml"}.isdisjoint(_zip(data).namelist())
-    except DAMAGE:
+    except (ValueError, *DAMAGE):
         return False
 
 
 def unpack(data: bytes, sheet: str | int | None) -> tuple[bytes, str | int | None]:
     """What a compressed file holds, and `sheet` unless it was used to choose from a zip."""
+    for magic, packer in _PACKERS.items():
+        if data.startswith(magic):
+            return _read(partial(import_module(packer).open, io.BytesIO(data)), len(data)), sheet
+    if not data.startswith(b"PK\x03\x04") or is_workbook(data):
+        return data, sheet
+    with _as_damage():
+        archive = _zip(data)
+    names = [name for name in archive.namelist() if _is_visible_file(name)]
+    tables = [name for name in names if PurePosixPath(name).suffix.lower() in _TABLES] or names
+    if len(tables) == 1 and (sheet is None or tables[0].endswith((".xlsx", ".xls", ".ods"))):
+        return _read(partial(archive.open, tables[0]), len(data)), sheet
+    if sheet is None or not names:
+        raise ValueError(_which_file(names))
+    wanted = names[find(sheet, names, [[PurePosixPath(name).name] for name in names], "file")]
+    return _read(partial(archive.open, wanted), len(data)), None
+
+
+@contextmanager
+def _as_damage() -> Iterator[None]:
     try:
-        if data.startswith(b"PK\x03\x04") and not is_workbook(data):
-            archive = _zip(data)
-            names = [name for name in archive.namelist() if _is_visible_file(name)]
-            tables = [n for n in names if PurePosixPath(n).suffix.lower() in _TABLES] or names
-            if len(tables) == 1 and sheet not in names:
-                return _read(archive.open(tables[0]), len(data)), sheet
-            if sheet is None or not names:
-                raise ValueError(_which_file(names))
-            wanted = names[find(sheet, names, [[PurePosixPath(n).name] for n in names], "file")]
-            return _read(archive.open(wanted), len(data)), None
-        for magic, packer in _PACKERS.items():
-            if data.startswith(magic):
-                return _read(import_module(packer).open(io.BytesIO(data)), len(data)), sheet
-    except ValueError:
-        raise
+        yield
     except Exception as error:  # each packer has errors of its own
         raise ValueError(f"the file is damaged, or has a password ({error})") from None
-    return data, sheet
 
 
 def _which_file(names: list[str]) -> str:
@@ -93,9 +99,10 @@ def _is_visible_file(name: str) -> bool:
     return not name.endswith("/") and not PurePosixPath(name).name.startswith(".")
 
 
-def _read(file: IO[bytes], packed: int) -> bytes:
+def _read(opened: Callable[[], IO[bytes]], packed: int) -> bytes:
     limit = min(MAX_BYTES, MAX_PACKING_RATIO * max(packed, 100_000))
-    data = file.read(limit + 1)
+    with _as_damage():
+        data = opened().read(limit + 1)
     check_limit(len(data), limit, "bytes or more once unpacked")
     return data
 

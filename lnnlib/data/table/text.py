@@ -13,7 +13,7 @@ from lnnlib.data.hints import Hints
 
 from .cells import TO_POINT_STYLE, Row, is_number
 from .limits import MAX_COLUMNS, MAX_LINE_LENGTH, MAX_LINES, check_limit
-from .source import Batch, Source
+from .source import Batch, Stream
 
 # More candidates would make short Western files come out in the wrong alphabet.
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
@@ -24,7 +24,7 @@ _NO_TABLE = re.compile(r"\s*(\{\s*\"|\[\s*[\[{]|<(\?xml|!doctype|html|table)|%PD
 _NOT_TEXT = "the file is not a table, or is not text in {}; save it as CSV, or give --encoding"
 
 
-def text_source(data: bytes, hints: Hints) -> Source:
+def text_source(data: bytes, hints: Hints) -> Stream:
     check_limit(data.count(b"\n") or data.count(b"\r"), MAX_LINES, "lines")
     encoding = hints.encoding or _encoding(data)
     file = io.TextIOWrapper(io.BytesIO(data), encoding)
@@ -38,7 +38,7 @@ def text_source(data: bytes, hints: Hints) -> Source:
     sample = sample[:: 1 + len(sample) // 50] or lines
     separator = _find_separator(sample)
     quoted = sum(line.startswith('"') for line in sample) > len(sample) / 2
-    return Source(_batches(lines, file, separator), separator, quoted, encoding)
+    return Stream(_batches(lines, file, separator), separator, quoted, encoding)
 
 
 def _encoding(data: bytes) -> str:

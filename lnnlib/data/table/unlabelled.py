@@ -2,51 +2,62 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
 from .labels import TOTAL, rounding
 
 LAST_ROWS = 8  # how far from the end a block of statistics may begin
-Suspect = tuple[np.ndarray, str]  # rows, and the cause
 
 
-def suspects(columns: list[np.ndarray]) -> Iterator[Suspect]:
-    """Summaries below their rows, and then, with the table upside down, above them."""
+def suspects(columns: list[np.ndarray]) -> Iterator[tuple[np.ndarray, str]]:
+    """Rows, and the cause. Summaries above their rows show with the table upside down."""
     count = len(columns[0])
-    if count > 3:
-        yield from _at_the_end(columns, LAST_ROWS)
-        for rows, cause in _at_the_end([column[::-1] for column in columns], 1):
-            yield count - 1 - rows[::-1], cause
+    for step, how_many in ((1, LAST_ROWS), (-1, 1)) if count > 3 else ():
+        turned = [column[::step] for column in columns]
+        for rows, name in _last_summary(turned, how_many), (_subtotals(turned), TOTAL):
+            if rows:
+                places = np.array(rows if step == 1 else [count - 1 - row for row in rows[::-1]])
+                yield places, f"the values are the {name} of other rows"
 
 
-def _at_the_end(columns: list[np.ndarray], how_many: int) -> Iterator[Suspect]:
-    if len(subtotals := _subtotals(columns)):
-        yield subtotals, "the values are the total of the rows beside them"
+def _last_summary(columns: list[np.ndarray], how_many: int) -> tuple[list[int], str]:
+    """The first of the last few rows that is a statistic of all the rows above it."""
     count = len(columns[0])
     rows = np.arange(max(3, count - how_many), count)
-    last = np.array([column[rows] for column in columns]).T
-    filled, slack = np.isfinite(last), rounding(last)
-    totals, means, spreads = np.transpose([_above(column, rows) for column in columns], (1, 2, 0))
-    for name, value in (TOTAL, totals), ("mean", means), ("standard deviation", spreads):
-        telling = abs(last - means) > spreads + 4 * slack if name == TOTAL else spreads > 0
-        agrees = filled & telling & (abs(last - value) <= slack)
-        everywhere = (agrees == filled).all(axis=1) & (agrees.sum(axis=1) > 1)
-        # The chance that data would agree so closely by accident, column by column.
-        chances = np.where(agrees, np.minimum(1, 2 * slack / spreads), 1)
-        suspect = everywhere & (chances.prod(axis=1) < 1e-5)
-        if name == "mean":  # with the standard deviation below it
-            paired = ((abs(last[1:] - spreads[:-1]) <= slack[1:]) == filled[1:]).all(axis=1)
-            suspect[:-1] |= everywhere[:-1] & paired & (chances[:-1].prod(axis=1) < 0.05)
-        if name == TOTAL:
-            exact = agrees.copy()
-            agrees[-1] |= (telling & (abs(last - value) <= 0.02 * abs(last)))[-1]  # or rounded
-            is_enough = (agrees.sum(axis=1) > np.maximum(1, filled.sum(axis=1) / 2)) | (
-                exact & (abs(last) > 1000 * slack)
-            ).any(axis=1)
-            suspect |= is_enough & (rows >= 5)
-        for row in rows[suspect][:1]:
-            yield np.array([row]), f"its values are the {name} of the other rows"
+    values = np.array([column[rows] for column in columns]).T
+    above = np.transpose([_above(column, rows) for column in columns])
+    for at, (total, mean, spread) in enumerate(above):
+        row, is_last = values[at], at == len(rows) - 1
+        if rows[at] >= 5 and _is_total(row, total, abs(row - mean) - spread, is_last):
+            return [rows[at]], TOTAL
+        next_is_spread = not is_last and _chance(values[at + 1], spread, spread) < 1
+        if _chance(row, mean, spread) < (0.05 if next_is_spread else 1e-5):
+            return [rows[at]], "mean"
+        if _chance(row, spread, spread) < 1e-5:
+            return [rows[at]], "standard deviation"
+    return [], ""
+
+
+def _is_total(row: np.ndarray, total: np.ndarray, excess: np.ndarray, may_be_rounded: bool) -> bool:
+    """Most of its values are totals, or one is to three digits. `excess` is how they stand out."""
+    slack, gap = rounding(row), abs(row - total)
+    exact = (excess > 4 * slack) & (gap <= slack)
+    near = (excess > 4 * slack) & (gap <= 0.02 * abs(row)) & may_be_rounded
+    return _most(exact | near, np.isfinite(row)) or (exact & (abs(row) > 1000 * slack)).any()
+
+
+def _chance(row: np.ndarray, statistic: np.ndarray, spread: np.ndarray) -> float:
+    """That data would agree with the statistic this closely by accident, or 1 if they do not."""
+    slack, filled = rounding(row), np.isfinite(row) & (spread > 0)
+    if filled.sum() < 2 or not (abs(row - statistic) <= slack)[filled].all():
+        return 1
+    return np.minimum(1, 2 * slack / spread)[filled].prod()
+
+
+def _most(agrees: np.ndarray, filled: np.ndarray) -> Any:
+    return agrees.sum(axis=0) > np.maximum(1, filled.sum(axis=0) / 2)
 
 
 def _above(column: np.ndarray, rows: np.ndarray) -> list[np.ndarray]:
@@ -65,26 +76,27 @@ def _moments(values: np.ndarray) -> tuple[float, float, float]:
     return len(values), values.sum(), np.einsum("i,i", values, values)
 
 
-def _subtotals(columns: list[np.ndarray]) -> np.ndarray:
-    """Rows that each sum the run above them: to many digits, or all through the table."""
-    count, start, found = len(columns[0]), 0, []
-    sure: list[int] = []
+def _subtotals(columns: list[np.ndarray]) -> list[int]:
+    """Rows that each sum the run above them: all through the table, or else to many digits."""
+    count, start = len(columns[0]), 0
+    found: dict[int, bool] = {}
     while start < count - 1 and count >= 8:
-        for size in 64, 10_000:
-            run = np.array([column[start : start + size] for column in columns])
-            filled, run = np.isfinite(run), np.nan_to_num(run, posinf=0, neginf=0)
-            telling = (abs(run) > 2) | (run % 1 != 0)  # zeros and ones add up by chance
-            agrees = (telling & (abs(2 * run - run.cumsum(axis=1)) < 1e-3 * abs(run))).sum(axis=0)
-            sums = ((agrees > 1) & (agrees > filled.sum(axis=0) / 2))[2:]
-            if sums.any():
-                break
-        else:
-            return np.array(sure, int)
-        at = 2 + int(sums.argmax())
-        is_exact = np.isclose(2 * run[:, at], run[:, : at + 1].sum(axis=1), rtol=1e-9, atol=0)
-        found.append(start + at)
-        sure += found[-1:] * bool(
-            at > 3 and (is_exact & (abs(run[:, at]) > 200 * rounding(run[:, at]))).sum() > 1
-        )
-        start = found[-1] + 1
-    return np.array(found if len(found) > 1 else [], int)
+        subtotal = _first_subtotal(columns, start, 64) or _first_subtotal(columns, start, 10_000)
+        if not subtotal:
+            return [row for row, is_sure in found.items() if is_sure]
+        found[subtotal[0]], start = subtotal[1], subtotal[0] + 1
+    return list(found) if len(found) > 1 else []
+
+
+def _first_subtotal(columns: list[np.ndarray], start: int, size: int) -> tuple[int, bool] | None:
+    """Its row, and whether it alone is too exact for chance."""
+    run = np.array([column[start : start + size] for column in columns])
+    filled, run = np.isfinite(run), np.nan_to_num(run, posinf=0, neginf=0)
+    gaps = abs(2 * run - run.cumsum(axis=1))
+    telling = (abs(run) > 2) | (run % 1 != 0)  # zeros and ones add up by chance
+    for at in np.flatnonzero(_most(telling & (gaps < 1e-3 * abs(run)), filled)):
+        if at >= 2:
+            size_of, gap = abs(run[:, at]), gaps[:, at]
+            exact = (gap < 1e-9 * size_of) & (size_of > 200 * rounding(size_of))
+            return start + int(at), bool(at >= 4 and exact.sum() > 1)
+    return None

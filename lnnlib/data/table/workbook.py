@@ -13,7 +13,7 @@ from .cells import Row, is_number
 from .dates import looks_like_date
 from .limits import MAX_PACKING_RATIO, MAX_SHEET_CELLS, MAX_UNPACKED_BYTES, check_limit
 from .names import find, listing
-from .source import DAMAGE, Batch, Source
+from .source import DAMAGE, Batch, Stream
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _FILLED_CELL = re.compile(rb"""[<:]c\s[^<>]*?\br=["']([A-Z]{1,9})(\d{1,9})["'][^<>]*(?<!/)>""")
 
 
-def workbook_source(data: bytes, sheet: str | int | None) -> Source:
+def workbook_source(data: bytes, sheet: str | int | None) -> Stream:
     """The sheet asked for, or the only one with numbers."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
@@ -42,7 +42,7 @@ def workbook_source(data: bytes, sheet: str | int | None) -> Source:
     sheets = [found for found in sheets if found.name in visible] or sheets
     if len(sheets) > 1:
         raise ValueError(f"several sheets hold numbers; choose one with --sheet: {listing(names)}")
-    return Source(_batches(sheets[0]) if sheets else iter([]))
+    return Stream(_batches(sheets[0]) if sheets else iter([]))
 
 
 def _check_size(data: bytes) -> None:
