@@ -11,6 +11,7 @@ from lnnlib.display import markup
 from lnnlib.display.form import form
 from lnnlib.display.markup import Markup, tag
 from lnnlib.display.pictures import pictures
+from lnnlib.display.theme import DARK_THEME
 from lnnlib.explorers import EXPLORERS
 from lnnlib.jobs import finish
 
@@ -28,7 +29,7 @@ class Output:
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         live = self.widget._repr_mimebundle_() if self.widget else {}
-        return live | {"text/html": str(self.html), "text/plain": self.text}
+        return live | {"text/html": DARK_THEME + self.html, "text/plain": self.text}
 
 
 def show(*charts: Chart, caption: str = "") -> Output:

@@ -7,6 +7,8 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.util.typing import ExtensionMetadata
 
+from lnnlib.display.theme import DARK_THEME
+
 PARTS = ("execution", "cells", "runnable", "repository", "runtime", "downloads", "weight")
 
 
@@ -15,6 +17,13 @@ def extend_theme(app: Sphinx, config: Config) -> None:
     config.templates_path = [str(here / "templates"), *config.templates_path]
     config.html_static_path = [str(here / "static"), *config.html_static_path]
     config.html_additional_pages = {"index": "root.html"}
+
+
+def drop_notebook_styles(
+    app: Sphinx, page: str, _: str, context: dict[str, Any], tree: Any
+) -> None:
+    if "body" in context:
+        context["body"] = context["body"].replace(DARK_THEME, "")
 
 
 def repair_roles(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
@@ -26,6 +35,7 @@ def repair_roles(app: Sphinx, page: str, template: str, context: dict[str, Any],
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("config-inited", extend_theme)
     app.connect("html-page-context", repair_roles)
+    app.connect("html-page-context", drop_notebook_styles)
     app.add_css_file("site.css")
     for part in PARTS:
         app.setup_extension(f"{__name__}.{part}")
