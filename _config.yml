@@ -12,6 +12,7 @@ repository:
 
 launch_buttons:
   binderhub_url: https://mybinder.org
+  colab_url: https://colab.research.google.com
   notebook_interface: jupyterlab
 
 html:

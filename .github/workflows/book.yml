@@ -36,6 +36,7 @@ jobs:
     runs-on: ubuntu-latest
     concurrency: pages
     permissions:
+      contents: write # For the branch that Colab reads.
       id-token: write
       pages: write
     environment:
@@ -44,3 +45,8 @@ jobs:
     steps:
       - id: deployment
         uses: actions/deploy-pages@v5
+      - uses: actions/checkout@v5
+      - uses: actions/download-artifact@v5
+        with:
+          name: github-pages
+      - run: tar -xf artifact.tar ./_downloads && .github/publish-notebooks _downloads

@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from tools.site.repository import pages_url, repository_url
+from tools.repository import pages_url, repository_url
 
 ADDRESS = "https://github.com/someone/a.book"
 

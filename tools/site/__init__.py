@@ -9,7 +9,7 @@ from sphinx.util.typing import ExtensionMetadata
 
 from lnnlib.display.theme import DARK_THEME
 
-PARTS = ("execution", "cells", "runnable", "repository", "runtime", "downloads", "weight")
+PARTS = ("execution", "cells", "runnable", "launch", "runtime", "downloads", "weight")
 
 
 def extend_theme(app: Sphinx, config: Config) -> None:

@@ -12,8 +12,15 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from sphinx.application import Sphinx
 
 from tools.chapters import KERNELSPEC, keep_static
+from tools.folds import fold
+from tools.repository import commit
 from tools.site.execution import notebooks
 from tools.site.prose import Prose
+
+AFTER_INSTALLING = (
+    "> **After the first install, save this notebook and reload the browser tab.** Jupyter loads "
+    "the sliders only when a tab opens. In Colab, restart the session if it asks you to."
+)
 
 
 def wheel(app: Sphinx) -> Path:
@@ -22,8 +29,8 @@ def wheel(app: Sphinx) -> Path:
 
 def install_cell(app: Sphinx) -> NotebookNode:
     if repository := app.config.html_theme_options["repository_url"]:
-        branch = app.config.html_theme_options["repository_branch"]
-        return new_code_cell(f'%pip install -q "lnnlib[notebook] @ git+{repository}@{branch}"')
+        version = commit(app.srcdir) or app.config.html_theme_options["repository_branch"]
+        return new_code_cell(f'%pip install -q "lnnlib[notebook] @ git+{repository}@{version}"')
     hint = "# Put the .whl file from the page's download menu beside this notebook."
     return new_code_cell(f'{hint}\n%pip install -q "./{wheel(app).name}[notebook]"')
 
@@ -48,8 +55,7 @@ def standalone(executed: NotebookNode, prose: dict[int | None, str]) -> list[Not
     for index, cell in enumerate(executed.cells):
         if cell.cell_type == "code":
             keep_static(cell.outputs)
-            if {"hide-cell", "hide-input"} & set(cell.metadata.get("tags", ())):
-                cell.metadata.jupyter = {"source_hidden": True}
+            fold(cell)
             cells += [new_markdown_cell(prose.get(index, "").strip()), cell]
     cells.append(new_markdown_cell(prose[None].strip()))
     return [cell for cell in cells if cell.source]
@@ -60,7 +66,7 @@ def offer(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: 
         return
     executed = nbformat.read(app.outdir.parent / f"jupyter_execute/{page}.ipynb", as_version=4)
     prose = prose_before_cells(context["body"], context["pageurl"] or "")
-    cells = [install_cell(app), *standalone(executed, prose)]
+    cells = [install_cell(app), new_markdown_cell(AFTER_INSTALLING), *standalone(executed, prose)]
     notebook = new_notebook(cells=cells, metadata={"kernelspec": KERNELSPEC})
     name = f"_downloads/{page}.ipynb"
     (app.outdir / name).parent.mkdir(parents=True, exist_ok=True)

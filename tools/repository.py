@@ -6,9 +6,6 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from sphinx.application import Sphinx
-from sphinx.config import Config
-
 ON_GITHUB = re.compile(r"(?:^|[/@])github\.com[:/](?P<owner>[\w-]+)/(?P<name>[\w.-]+?)(\.git)?/?$")
 
 
@@ -19,7 +16,7 @@ def repository_url(setting: str, folder: Path) -> str:
     if name := os.environ.get("GITHUB_REPOSITORY"):
         return f"https://github.com/{name}"
     # Rebuilt from its parts, because a remote may hold a token or be an SSH address.
-    remote = ON_GITHUB.search(_origin(folder))
+    remote = ON_GITHUB.search(_git(folder, "remote", "get-url", "origin"))
     return f"https://github.com/{remote['owner']}/{remote['name']}" if remote else ""
 
 
@@ -30,22 +27,20 @@ def pages_url(repository: str) -> str:
     return f"https://{host}/" + ("" if found["name"].lower() == host else f"{found['name']}/")
 
 
-def _origin(folder: Path) -> str:
+def site_url(setting: str, repository: str) -> str:
+    """The setting, else the repository's address on GitHub Pages, ending in a slash, else ""."""
+    site = setting or pages_url(repository)
+    return site and site.rstrip("/") + "/"
+
+
+def commit(folder: Path) -> str:
+    """The commit that is checked out, or "" outside git."""
+    return _git(folder, "rev-parse", "--verify", "--quiet", "HEAD")
+
+
+def _git(folder: Path, *words: str) -> str:
     if not shutil.which("git"):
         return ""
-    command = ["git", "remote", "get-url", "origin"]
-    return subprocess.run(command, cwd=folder, capture_output=True, text=True).stdout.strip()
-
-
-def fill_in(app: Sphinx, config: Config) -> None:
-    theme = config.html_theme_options
-    url = theme["repository_url"] = repository_url(theme["repository_url"], app.srcdir)
-    theme["use_repository_button"] = bool(url)
-    if not url:
-        theme["launch_buttons"] = {}
-    site = config.html_baseurl or pages_url(url)
-    config.html_baseurl = config.html_context["site_url"] = site and site.rstrip("/") + "/"
-
-
-def setup(app: Sphinx) -> None:
-    app.connect("config-inited", fill_in)
+    return subprocess.run(
+        ["git", *words], cwd=folder, capture_output=True, text=True
+    ).stdout.strip()
