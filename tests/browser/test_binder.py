@@ -77,13 +77,16 @@ def test_no_chapter_names_what_one_notebook_cannot_find(home):
         assert (roles, files) == (set(), []), name
         for label in re.findall(r"\{eq\}`([^`]+)`", text):
             assert f"$$ ({label})" in text, name
-        for page, label in re.findall(r"\]\(([\w-]+\.ipynb)?#([\w-]+)\)", text):
-            assert f"({label})=" in prose[page or name], (name, label)
+        for page, anchor in re.findall(r"\]\(([\w-]+\.ipynb)?#([^)]+)\)", text):
+            assert anchor in [f"cell-id={cell.id}" for cell in chapters[page or name].cells], name
 
 
-def test_a_chapter_reads_well_before_it_is_run_and_its_links_lead_on(home, opened):
+def test_a_chapter_reads_well_before_it_is_run_and_a_link_opens_its_section(home, opened):
     with opened(home[0] / "book/2-gradients.ipynb") as page:
         cited = page.get_by_role("link", name="Lakkapragada (2023)").first
         expect(cited).to_have_attribute("href", "https://arxiv.org/abs/2401.00186")
-        page.locator(".myst a[href*='1-neuron.ipynb#']").first.click()
-        expect(page.locator(".lm-TabBar-tab.jp-mod-current")).to_contain_text("1-neuron.ipynb")
+        page.set_viewport_size({"width": 1400, "height": 2500})  # Jupyter draws only what is seen.
+        link = page.locator("a[href*='1-neuron.ipynb'][href$='=loss']")
+        link.click()
+        page.set_viewport_size({"width": 1400, "height": 900})
+        expect(page.locator("h2#loss")).to_be_in_viewport(timeout=30_000)

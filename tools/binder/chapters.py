@@ -7,12 +7,15 @@ source are written out here. It does the rest, and keeps the values in the prose
 import ast
 import codecs
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import latexcodec  # noqa: F401  (registers "ulatex")
 import nbformat
 import yaml
+from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell
 from pybtex.database import Entry, parse_file
 
 from tools import ROOT
@@ -20,7 +23,7 @@ from tools.folds import fold
 from tools.repository import repository_url, site_url
 
 SECTION = re.compile(r"^\((?P<label>[\w-]+)\)=\n#+ (?P<title>.+)", re.MULTILINE)
-EQUATION = re.compile(r"^\$\$ \((?P<label>[\w-]+)\)", re.MULTILINE)
+EQUATION = re.compile(r"\$\$[^$]+\$\$(?: \((?P<label>[\w-]+)\))?")
 CITATION = re.compile(r"\{cite:(?P<style>[tp])\}`(?P<keys>[^`]+)`")
 EQUATION_ROLE = re.compile(r"\{eq\}`(?P<label>[^`]+)`")
 LINK = re.compile(r"\[(?P<text>[^\[\]]*)\]\((?P<page>[\w-]+\.md)?(?P<rest>[?#][^\s()]+)?\)")
@@ -42,7 +45,7 @@ class Book:
         for page in folder.glob("*.md"):
             text = page.read_text("utf-8")
             self.places |= {s["label"]: Place(page, s["title"]) for s in SECTION.finditer(text)}
-            for number, label in enumerate(EQUATION.findall(text), 1):
+            for number, label in enumerate(EQUATION.findall(text), 1):  # Jupyter numbers them all.
                 self.places[label] = Place(page, f"({number})")
 
     def readable(self, prose: str, page: Path) -> str:
@@ -58,7 +61,7 @@ class Book:
         if link["page"]:
             return self._to(page.with_name(link["page"]), link["text"], rest)
         place = self.places.get(rest.removeprefix("#"))
-        if not place or place.page == page:
+        if not rest or not place:
             return link[0]
         return self._to(place.page, link["text"] or place.title, rest)
 
@@ -69,7 +72,7 @@ class Book:
     def _to(self, page: Path, text: str, rest: str) -> str:
         """A chapter opens in Jupyter. Other pages, and an explorer's settings, need the site."""
         if page.with_suffix(".ipynb").exists() and not rest.startswith("?"):
-            return f"[{text}]({page.stem}.ipynb{rest})"
+            return f"[{text}]({page.stem}.ipynb{rest.replace('#', '#cell-id=')})"
         return f"[{text}]({self.site}book/{page.stem}.html{rest})" if self.site else text
 
     def _citation(self, role: re.Match[str]) -> str:
@@ -97,6 +100,17 @@ def _source(file: Path, name: str) -> str:
     return f"```python\n{ast.get_source_segment(text, found)}\n```"
 
 
+def _by_section(cell: NotebookNode) -> Iterator[NotebookNode]:
+    """JupyterLab's links can reach a cell but no MyST label, so a label starts a cell of its name."""
+    if cell.cell_type != "markdown":
+        yield cell
+        return
+    for text in re.split(r"\n+(?=\([\w-]+\)=\n#)", cell.source):
+        section = SECTION.match(text)
+        name = section["label"] if section else cell.id
+        yield new_markdown_cell(text, id=name, metadata=cell.metadata)
+
+
 def rewrite(root: Path) -> None:
     settings = yaml.safe_load((root / "_config.yml").read_text("utf-8"))
     repository = repository_url(settings["repository"]["url"], root)
@@ -107,6 +121,7 @@ def rewrite(root: Path) -> None:
             fold(cell)
             if cell.cell_type == "markdown":
                 cell.source = book.readable(cell.source, file.with_suffix(".md"))
+        notebook.cells = [part for cell in notebook.cells for part in _by_section(cell)]
         nbformat.write(notebook, file)
 
 
