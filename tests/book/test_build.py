@@ -34,7 +34,14 @@ def bare(copy_of_toy):
 
 @pytest.fixture(scope="module")
 def on_github(copy_of_toy):
-    return jupyter_book(copy_of_toy(), GITHUB_REPOSITORY="Someone/a-book")
+    folder = copy_of_toy()
+    git(folder, "init")
+    git(folder, "-c", "user.name=a", "-c", "user.email=", "commit", "--allow-empty", "-m", "First")
+    return jupyter_book(folder, GITHUB_REPOSITORY="Someone/a-book")
+
+
+def git(folder, *words):
+    return subprocess.check_output(["git", *words], cwd=folder, text=True).strip()
 
 
 def links(site):
@@ -98,12 +105,29 @@ def test_the_repository_gives_the_launch_button_the_preview_and_the_install_line
     assert BINDER in links(on_github)
     preview = parse(on_github / "index.html").select_one("meta[property='og:image']")
     assert preview["content"] == "https://someone.github.io/a-book/_static/preview.png"
-    source = "git+https://github.com/Someone/a-book@main"
+    source = f"git+https://github.com/Someone/a-book@{git(on_github, 'rev-parse', 'HEAD')}"
     assert download(on_github)[0].source == f'%pip install -q "lnnlib[notebook] @ {source}"'
 
 
+def test_the_colab_button_opens_the_download_where_the_workflow_puts_it(on_github, tmp_path):
+    git(tmp_path, "init", "--bare")
+    git(on_github, "remote", "add", "origin", tmp_path)
+    for _ in range(2):  # the second replaces the first
+        script = [ROOT / ".github/publish-notebooks", "_build/html/_downloads"]
+        subprocess.run(script, cwd=on_github.parent.parent, check=True)
+    start = "https://colab.research.google.com/github/Someone/a-book/blob/"
+    (place,) = {link.removeprefix(start) for link in links(on_github) if link.startswith(start)}
+    published = git(tmp_path, "show", place.replace("/", ":", 1))
+    assert nbformat.reads(published, as_version=4).cells == download(on_github)
+
+
 def test_a_download_is_plain_markdown_around_all_of_the_code(bare):
-    cells = download(bare)[1:]
+    _, advice, *cells = download(bare)
+    assert "reload the browser tab" in advice.source
+    assert [cell.metadata.get("jupyter") for cell in cells[4:6]] == [
+        {"source_hidden": True},
+        {"source_hidden": True, "outputs_hidden": True},
+    ]
     kinds = ["code", "markdown", "code", "markdown", "code", "code", "markdown"]
     assert [cell.cell_type for cell in cells] == kinds
     assert cells[3].source == (

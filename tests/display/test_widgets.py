@@ -104,6 +104,18 @@ def test_a_new_file_resets_what_belongs_to_the_last_one_and_nothing_else(echo):
     assert seen["file"].name == one.inputs["file"].in_use == "a.csv"
 
 
+def test_a_decimal_mark_does_not_outlive_its_file_and_a_refused_file_empties_the_menus():
+    one = Panel(EXPLORERS["your-data"], finish(EXPLORERS["your-data"].run({})))
+    one.inputs["decimal"].widget.index = 2  # a comma
+    settle(one)
+    bring(one, "a.csv", b"p,q\n0.250,1\n0.500,2\n1.750,7\n1.000,4")
+    assert (settle(one), one.inputs["y"].widget.options) == ("current", ("p", "q"))
+    assert "q</th><td>0.25</td>" in one.shown.value
+    bring(one, "b.txt", b"")
+    assert (settle(one), one.inputs["y"].widget.options) == ("failed", ())
+    assert "empty" in one.status.text
+
+
 def test_a_file_past_the_limit_is_refused_by_name_and_the_last_one_is_kept(echo):
     one, _ = echo
     bring(one, "small.csv", b"0123456789")

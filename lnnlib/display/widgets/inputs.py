@@ -66,14 +66,14 @@ class MenuInput:
 
     @property
     def value(self) -> str:
-        return self.widget.value
+        return self.widget.value or self.control.default
 
     def reset(self) -> None:
         self.fill(self.control.values, self.control.default)
 
     def fill(self, options: Sequence[str], chosen: str) -> None:
         self.widget.options = tuple(options)
-        self.widget.value = chosen
+        self.widget.value = chosen if options else None
 
 
 class BoxInput:

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
@@ -47,9 +48,8 @@ class Panel:
         reset = widgets.Button(description="Reset")
         reset.on_click(self.reset)
         heading = widgets.HTML(markup.join([STYLE, DARK_THEME, tag("strong", explorer.title)]))
-        rows = [heading, reset], [one.widget for one in self.inputs.values()]
-        top = [widgets.HBox(row, layout=ROW) for row in rows]
-        self.box = _Frame([*top, self.status.line, self.result])
+        top = widgets.HBox([heading, reset], layout=ROW)
+        self.box = _Frame([top, *self._rows(), self.status.line, self.result])
         self.box.add_class("lnn-panel")
         self._present(view, _html(view))
 
@@ -81,6 +81,13 @@ class Panel:
                 return TicksInput(control, self.request)
             case Upload():
                 return UploadInput(control, self._new_file, self._hold)
+
+    def _rows(self) -> list[Any]:
+        folds = defaultdict(list)
+        for name, control in self.explorer.controls.items():
+            folds[getattr(control, "fold", "")].append(self.inputs[name].widget)
+        rows = {title: widgets.HBox(inputs, layout=ROW) for title, inputs in folds.items()}
+        return [_folded(title, row) if title else row for title, row in rows.items()]
 
     def _hold(self, state: str, reason: str) -> None:
         with self.lock:
@@ -144,6 +151,12 @@ class Panel:
                 yield
             finally:
                 self.quiet = False
+
+
+def _folded(title: str, content: Any) -> Any:
+    fold = widgets.Accordion([content], selected_index=None)
+    fold.set_title(0, title)
+    return fold
 
 
 def _html(view: View) -> Markup:
