@@ -106,7 +106,7 @@ def test_a_new_file_resets_what_belongs_to_the_last_one_and_nothing_else(echo):
 
 def test_a_decimal_mark_does_not_outlive_its_file_and_a_refused_file_empties_the_menus():
     one = Panel(EXPLORERS["your-data"], finish(EXPLORERS["your-data"].run({})))
-    one.inputs["decimal"].widget.index = 2  # a comma
+    one.inputs["decimal"].widget.value = ","
     settle(one)
     bring(one, "a.csv", b"p,q\n0.250,1\n0.500,2\n1.750,7\n1.000,4")
     assert (settle(one), one.inputs["y"].widget.options) == ("current", ("p", "q"))

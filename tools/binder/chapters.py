@@ -41,7 +41,7 @@ class Book:
 
     def __init__(self, folder: Path, site: str) -> None:
         self.site, self.works = site, parse_file(folder / "references.bib").entries
-        self.places = {}
+        self.places: dict[str, Place] = {}
         for page in folder.glob("*.md"):
             text = page.read_text("utf-8")
             self.places |= {s["label"]: Place(page, s["title"]) for s in SECTION.finditer(text)}
@@ -101,7 +101,7 @@ def _source(file: Path, name: str) -> str:
 
 
 def _by_section(cell: NotebookNode) -> Iterator[NotebookNode]:
-    """JupyterLab's links can reach a cell but no MyST label, so a label starts a cell of its name."""
+    """A link can reach a cell but no MyST label, so each label starts a cell of its name."""
     if cell.cell_type != "markdown":
         yield cell
         return
