@@ -11,8 +11,12 @@ WITHHELD_CELLS = {"solution", "answer"}
 WITHHELD_FOLDS = re.compile(r"<details>\s*<summary>(Solution|Answer)</summary>.*?</details>", re.S)
 
 
+def is_withheld(cell: NotebookNode) -> bool:
+    return bool(WITHHELD_CELLS & set(cell.metadata.get("tags", ())))
+
+
 def handout(download: NotebookNode) -> NotebookNode:
-    cells = [c for c in download.cells if not WITHHELD_CELLS & set(c.metadata.get("tags", ()))]
+    cells = [cell for cell in download.cells if not is_withheld(cell)]
     for cell in cells:
         if cell.cell_type == "markdown":
             cell.source = WITHHELD_FOLDS.sub("", cell.source).strip()

@@ -6,9 +6,12 @@ from functools import lru_cache
 
 import pytest
 
+from lnnlib.display.cells.cell import Cell
+from lnnlib.display.cells.needs import plan
 from lnnlib.exercises import NOT_YET, RIGHT
 from tools.chapters import chapters, read
 from tools.exercises import exercises, part
+from tools.handouts import is_withheld
 
 EVERY = [
     pytest.param(chapter, one, id=f"{chapter.stem}-{number}")
@@ -23,13 +26,25 @@ def printed(code, names):
     return output.getvalue()
 
 
+def needs(cells, source):
+    """The places of the cells that this code needs. An exercise gives nothing to others."""
+    above = [Cell(cell.source, cell.source, bool(part(cell))) for cell in cells]
+    return set(plan([*above, Cell(source, source, False)])) - {len(cells)}
+
+
+def code_cells(chapter):
+    return [cell for cell in read(chapter).cells if cell.cell_type == "code"]
+
+
 @lru_cache(1)
 def names_of(chapter):
-    """What the chapter defines. Exercises are left out, since a handout has no solutions."""
-    names = {}
-    for cell in read(chapter).cells:
-        if cell.cell_type == "code" and not part(cell) and "lnnlib.explore(" not in cell.source:
-            printed(cell.source, names)
+    """What the chapter defines for its exercises. Its other cells would only take time."""
+    cells, names, wanted = code_cells(chapter), {}, set()
+    for one in exercises(chapter):
+        for answer in one.starter, one.solution, *one.others, *(m.code for m in one.mistakes):
+            wanted |= needs(cells, f"{one.check}\n{answer}")
+    for place in sorted(wanted):
+        printed(cells[place].source, names)
     return names
 
 
@@ -55,3 +70,11 @@ def test_a_starter_ends_in_its_check_and_has_a_hint_and_a_solution(chapter, exer
     assert exercise.solution.splitlines()[-1] == call
     prose = read(chapter).cells[exercise.index + 1].source
     assert 0 <= prose.find("{dropdown} Hint") < prose.find("{dropdown} Solution")
+
+
+@pytest.mark.parametrize("chapter", chapters(), ids=lambda chapter: chapter.stem)
+def test_no_cell_of_a_handout_needs_one_that_is_withheld(chapter):
+    cells = code_cells(chapter)
+    withheld = {place for place, cell in enumerate(cells) if is_withheld(cell)}
+    for place, cell in enumerate(cells):
+        assert place in withheld or not needs(cells[:place], cell.source) & withheld, cell.source
