@@ -65,7 +65,7 @@ def unpack(data: bytes, sheet: str | int | None) -> tuple[bytes, str | int | Non
             return _read(partial(import_module(packer).open, io.BytesIO(data)), len(data)), sheet
     if not data.startswith(b"PK\x03\x04") or is_workbook(data):
         return data, sheet
-    with _as_damage():
+    with as_damage():
         archive = _zip(data)
     names = [name for name in archive.namelist() if _is_visible_file(name)]
     tables = [name for name in names if PurePosixPath(name).suffix.lower() in _TABLES] or names
@@ -78,7 +78,7 @@ def unpack(data: bytes, sheet: str | int | None) -> tuple[bytes, str | int | Non
 
 
 @contextmanager
-def _as_damage() -> Iterator[None]:
+def as_damage() -> Iterator[None]:
     try:
         yield
     except Exception as error:  # each packer has errors of its own
@@ -101,7 +101,7 @@ def _is_visible_file(name: str) -> bool:
 
 def _read(opened: Callable[[], IO[bytes]], packed: int) -> bytes:
     limit = min(MAX_BYTES, MAX_PACKING_RATIO * max(packed, 100_000))
-    with _as_damage():
+    with as_damage():
         data = opened().read(limit + 1)
     check_limit(len(data), limit, "bytes or more once unpacked")
     return data

@@ -13,7 +13,7 @@ from .cells import Row, is_number
 from .dates import looks_like_date
 from .limits import MAX_PACKING_RATIO, MAX_SHEET_CELLS, MAX_UNPACKED_BYTES, check_limit
 from .names import find, listing
-from .source import DAMAGE, Batch, Stream
+from .source import DAMAGE, Batch, Stream, as_damage
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -34,7 +34,7 @@ def workbook_source(data: bytes, sheet: str | int | None) -> Stream:
         # New versions warn about an argument for merged cells that older ones do not take.
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
             sheets = [found for found in map(book.get_sheet_by_name, wanted) if _has_numbers(found)]
-    except (CalamineError, expat.ExpatError, *DAMAGE):
+    except (CalamineError, *DAMAGE):
         raise ValueError(
             "the file is no workbook, is damaged, or has a password; save it as CSV"
         ) from None
@@ -52,9 +52,10 @@ def _check_size(data: bytes) -> None:
         limit = min(MAX_UNPACKED_BYTES, MAX_PACKING_RATIO * max(len(data), 100_000))
         check_limit(unpacked, limit, "bytes once unpacked")
         # Reading each part to its end also catches one that lies about its size.
-        cells = sum(_cells_spanned(archive.open(part)) for part in archive.infolist())
-        if "content.xml" in archive.namelist():
-            cells += _cells_repeated(archive.open("content.xml"))
+        with as_damage():
+            cells = sum(_cells_spanned(archive.open(part)) for part in archive.infolist())
+            if "content.xml" in archive.namelist():
+                cells += _cells_repeated(archive.open("content.xml"))
         check_limit(cells, MAX_SHEET_CELLS, "cells, counting the empty ones up to the furthest")
 
 
