@@ -60,6 +60,8 @@ def read_table(
     codes = missing_codes(missing)
     hints = Hints(header_line(header), *lines, codes, decimal, dates, encoding, sheet)
     data, sheet = unpack(load(source), sheet)
+    if not data:
+        raise ValueError("found no table: the file is empty")
     if is_workbook(data):
         return _from_rows(workbook_source(data, sheet), hints)
     if sheet is not None:
