@@ -88,7 +88,8 @@ def test_without_npm_the_pinned_versions_come_from_a_cdn(bare):
     pins = json.loads((ROOT / "package.json").read_text())["dependencies"]
     runtime = json.loads((bare / "_static/runtime.json").read_text())
     mathjax = parse(bare / "book/toy.html").select_one("script[src*=mathjax]")["src"]
-    addresses = [runtime["pyodide"], *runtime["charts"], mathjax]
+    search = parse(bare / "search.html").select_one("script[src*=minisearch]")["src"]
+    addresses = [runtime["pyodide"], *runtime["charts"], mathjax, search]
     for package, version in pins.items():
         start = f"https://cdn.jsdelivr.net/npm/{package}@{version}/"
         assert sum(address.startswith(start) for address in addresses) == 1

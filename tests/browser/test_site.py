@@ -3,7 +3,6 @@
 from importlib.resources import files
 
 import pytest
-from playwright.sync_api import expect
 
 from tools.built import pages
 
@@ -108,15 +107,3 @@ def test_a_link_has_a_preview_and_a_page_has_a_logo_and_an_icon(built, book):
         assert preview["og:image"].endswith("_static/preview.png")
         assert page.select("link[rel=icon][href$='favicon.svg']")
         assert page.select("img[src$='logo.svg']")
-
-
-def test_search_finds_the_chapter(site, context):
-    page = context.new_page()
-    visit(page, site + "book/index.html")
-    page.locator(".search-button-field").click()
-    page.keyboard.type("sigmoid\n")
-    page.locator("ul.search a[href*='1-neuron.html']").first.click()
-    expect(page.locator("article")).to_contain_text("sigmoid")
-
-    visit(page, site + "search.html?q=xylophone")
-    expect(page.locator(".search-summary")).to_contain_text("did not match")

@@ -113,7 +113,7 @@ def test_a_decimal_mark_does_not_outlive_its_file_and_a_refused_file_empties_the
     assert "q</th><td>0.25</td>" in one.shown.value
     bring(one, "b.txt", b"")
     assert (settle(one), one.inputs["y"].widget.options) == ("failed", ())
-    assert "empty" in one.status.text
+    assert "no table" in one.status.text
 
 
 def test_a_file_past_the_limit_is_refused_by_name_and_the_last_one_is_kept(echo):

@@ -9,7 +9,17 @@ from sphinx.util.typing import ExtensionMetadata
 
 from lnnlib.display.theme import DARK_THEME
 
-PARTS = ("execution", "cells", "runnable", "launch", "runtime", "downloads", "weight")
+PARTS = (
+    "execution",
+    "cells",
+    "runnable",
+    "launch",
+    "runtime",
+    "downloads",
+    "api",
+    "search",
+    "weight",
+)
 
 
 def extend_theme(app: Sphinx, config: Config) -> None:
@@ -37,6 +47,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("html-page-context", repair_roles)
     app.connect("html-page-context", drop_notebook_styles)
     app.add_css_file("site.css")
+    app.add_js_file("theme.js")
     for part in PARTS:
         app.setup_extension(f"{__name__}.{part}")
     return {}

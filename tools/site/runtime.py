@@ -26,6 +26,7 @@ FILES = {
         "es5/output/chtml/**/*.*",
         "es5/startup.js",
     ],
+    "minisearch": ["LICENSE.txt", "dist/umd/index.js"],
     "pyodide": ["pyodide-lock.json", "pyodide.asm.*", "pyodide.mjs"],
 }
 # Half the size of the bundle, whose other half is mostly a context menu.
