@@ -23,7 +23,9 @@ if TYPE_CHECKING:
 DEPTHS, STARTS = (1, 2, 4, 6, 8, 10), 16
 MAX_BYTES, MAX_FEATURES_IN_PAGE = 250_000_000, 50
 HINTS = {
-    hint.name: Box(hint.metadata["label"], hint.metadata["example"], fold="How to read the file")
+    hint.name: Box(
+        hint.metadata["label"], f"such as {hint.metadata['example']}", fold="How to read the file"
+    )
     for hint in fields(Hints)
 }
 
