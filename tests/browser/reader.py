@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 from lnnlib.charts.layout import lay_out
 from lnnlib.explorers import EXPLORERS
 from lnnlib.jobs import finish
+from tests.browser.test_appearance import AXE, VIOLATIONS
+from tests.explorers.test_as_python import missing
 
 PATIENCE = 120_000
 PHONE = {"viewport": {"width": 360, "height": 740}}
@@ -148,6 +150,24 @@ def _along(plan, name, values):
 
 def rgb(colour):
     return f"rgb{tuple(bytes.fromhex(colour[1:]))}"
+
+
+def run_as_python(explorer):
+    """Run "Show as Python", which must print the numbers of the reading. Returns the output."""
+    explorer.get_by_role("button", name="Show as Python").click()
+    cell = explorer.locator("[data-cell]")
+    cell.get_by_role("button", name="Run", exact=True).click()
+    expect(cell).to_have_attribute("data-cell-state", re.compile("done|failed"))
+    printed = cell.locator(".cell_output").inner_text()
+    assert cell.get_attribute("data-cell-state") == "done", printed
+    view = explorer.evaluate("element => element.view")
+    assert not missing(view["reading"], view["python"], printed), printed
+    return printed
+
+
+def faults_of_access(explorer):
+    explorer.page.add_script_tag(path=AXE)
+    return explorer.page.evaluate(VIOLATIONS)
 
 
 def saved(figure, what):

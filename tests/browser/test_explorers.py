@@ -3,7 +3,7 @@
 import pytest
 
 from lnnlib.explorers import EXPLORERS
-from tests.browser.reader import PHONE, assert_shows, charts, reach, visiting
+from tests.browser.reader import PHONE, assert_shows, charts, reach, run_as_python, visiting
 from tools.built import pages
 from tools.chapters import chapters
 
@@ -31,5 +31,7 @@ def test_explorers_draw_the_librarys_numbers_on_a_phone(each_browser, site, chap
             )
             assert 0 <= min(sides) < max(sides) <= 360
             assert charts(explorer).first.bounding_box()["width"] > 290  # 10 px text or more
-            explorer.get_by_role("button", name="Reset").click()
+            if each_browser.browser_type.name == "chromium":  # Python is the same in both
+                run_as_python(explorer)
+            explorer.get_by_role("button", name="Reset").first.click()
             assert_shows(explorer)

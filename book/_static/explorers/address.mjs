@@ -43,6 +43,7 @@ export class Address {
     const wanted = new Map(moved.map(({ name, text }) => [this.prefix + name, text]));
     for (const key of [...query.keys()]) if (key.startsWith(this.prefix) && !wanted.has(key)) query.delete(key);
     for (const [key, text] of wanted) query.set(key, text);
+    address.search = address.search.replaceAll("%2C", ",");
     address.hash = hash;
     if (address.href !== location.href) history.replaceState(history.state, "", address);
   }
