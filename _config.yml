@@ -82,6 +82,7 @@ sphinx:
     html_domain_indices: false
     html_show_copyright: false
     html_theme_options:
+      back_to_top_button: false  # It would cover an explorer's status.
       footer_content_items: [author.html]
       logo: {text: Linear Neural Networks}
       navbar_persistent: []  # A second search bar, which also breaks the phone menu.

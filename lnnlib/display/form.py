@@ -71,8 +71,8 @@ def _control(explorer: str, name: str, declared: Control) -> Markup:
             element, parts = "fieldset", [tag("legend", declared.label)]
             parts += [_button("All"), Markup(" "), _button("None"), tag("div", class_="lnn-names")]
         case Box():
-            typing = {"spellcheck": "false", "autocapitalize": "off"}
-            parts.append(tag("input", type="text", placeholder=declared.hint, **typing, **common))
+            common |= {"spellcheck": "false", "autocapitalize": "off"}
+            parts.append(tag("input", type="text", placeholder=declared.placeholder, **common))
         case Upload():
             chooser = tag("input", type="file", aria_describedby=f"{identity}-name", **common)
             button = tag("span", "Choose a file", chooser, class_="lnn-chooser")

@@ -73,12 +73,17 @@ class Subset:
 
 @dataclass(frozen=True)
 class Box:
-    """A short text about the file, as it was typed. `hint` shows while the box is empty."""
+    """A short text about the file, as it was typed. `hint` is an example of one."""
 
     label: str
     hint: str = ""
     fold: str = ""
     default: str = ""
+
+    @property
+    def placeholder(self) -> str:
+        """A bare example would pass for the value in use."""
+        return f"e.g. {self.hint}" if self.hint else ""
 
     def describe(self) -> dict[str, Any]:
         return {"kind": "box", "private": True}

@@ -167,7 +167,7 @@ def run_as_python(explorer):
 
 def faults_of_access(explorer):
     explorer.page.add_script_tag(path=AXE)
-    return explorer.page.evaluate(VIOLATIONS)
+    return explorer.evaluate(VIOLATIONS)
 
 
 def saved(figure, what):

@@ -23,7 +23,8 @@ TOO_WIDE = """() => {
   const names = wide.map((part) => part.parentNode.textContent.slice(0, 80) || part.outerHTML);
   return document.documentElement.scrollWidth > innerWidth ? ["the page", ...names] : names;
 }"""
-VIOLATIONS = """async () => (await axe.run({resultTypes: ["violations"]})).violations
+VIOLATIONS = """async (part) => (await axe.run(part ?? document, {resultTypes: ["violations"]}))
+  .violations
   .filter(({impact}) => ["serious", "critical"].includes(impact))
   .map(({id, nodes}) => `${id} (${nodes.length}): ${nodes[0].html.slice(0, 200)}`)"""
 

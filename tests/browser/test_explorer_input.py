@@ -96,7 +96,8 @@ def test_a_bad_file_is_refused_beside_the_button_and_its_correction_is_read(expl
     )
     expect(status(explorer)).to_be_in_viewport(ratio=0.9)
     expect(explorer.locator("[type=file]")).to_be_in_viewport()
-    expect(explorer.locator("> .lnn-charts")).to_have_css("opacity", "0.25")
+    expect(charts(explorer)).to_have_count(0)  # the preview of the table takes their place
+    expect(explorer.locator(".lnn-details")).to_contain_text("two")
     assert faults_of_access(explorer) == []
 
     good = upload(explorer, tmp_path / "a.csv", sloped(2))

@@ -143,7 +143,8 @@ export class Explorer {
     this.present(view, this.settings);
     if (view.charts.length) return;
     this.fail(new Refusal(view.reading));
-    for (const fold of this.part("settings").querySelectorAll("details")) fold.open = true;
+    for (const { label, element } of this.controls)
+      if (view.reading.includes(label)) element.closest(".lnn-settings details")?.setAttribute("open", "");
   }
 
   /** During a drag, each answer is a little behind the slider. It starts the grace afresh. */
@@ -159,18 +160,18 @@ export class Explorer {
     this.pause();
   }
 
-  /** A refusal has no charts, so the last ones keep their place, and are old. */
+  /** A refusal has no charts. The last ones keep their place, unless it has more of its own to show. */
   present(view, settings) {
     this.element.view = view;
     this.toldFor = settings;
     if (view.details !== this.details) this.part("details").innerHTML = this.details = view.details; // escaped by display/markup.py
     write(this.part("reading"), view.charts.length ? view.reading : "");
-    if (!view.charts.length) return;
-    this.drawnFor = settings;
+    if (!view.charts.length && !view.details) return;
+    this.drawnFor = view.charts.length ? settings : undefined;
     this.part("charts").replaceChildren(...view.charts.map((chart) => draw(chart)));
     if (view.legend !== this.legend) this.part("legend").innerHTML = this.legend = view.legend;
     this.saving.list(view.files);
-    this.source = view.python;
+    this.source = view.python || this.source;
   }
 
   get state() {
@@ -194,7 +195,7 @@ export class Explorer {
     for (const name of ["reading", "details"]) markOld(this.part(name), oldText);
     this.saving.disable(oldCharts);
     this.lines?.show(this.source, oldCharts);
-    const age = oldCharts ? "The faded result is old." : "";
+    const age = oldText || (oldCharts && this.part("charts").children.length) ? "The faded result is old." : "";
     const sentences = {
       idle: ["This comes to life as you get near it."],
       loading: ["Starting Python in your browser…", age],

@@ -79,7 +79,7 @@ class MenuInput:
 class BoxInput:
     def __init__(self, control: Box, changed: Changed) -> None:
         self.control = control
-        text = {"description": control.label, "placeholder": control.hint}
+        text = {"description": control.label, "placeholder": control.placeholder}
         self.widget = widgets.Text(control.default, continuous_update=False, **text, **FIELD)
         self.widget.observe(changed, "value")
 
