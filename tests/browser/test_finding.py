@@ -34,8 +34,8 @@ def test_search_opens_the_section_that_matches(page, site):
     expect(page.locator("section:target")).to_contain_text("A nerve cell")
     expect(page.locator("section:target > h2")).to_be_in_viewport()
 
-    first = search(page, site, "least_squares").first.locator("a")
-    expect(first).to_have_attribute("href", "book/api.html#lnnlib.least_squares")
+    first = search(page, site, "lnnlib.auto_mpg").first.locator("a")
+    expect(first).to_have_attribute("href", "book/api.html#lnnlib.auto_mpg")
     assert search(page, site, "<img src=x> xylophone").count() == 0
     expect(page.locator(".search-summary")).to_contain_text("did not match")
 

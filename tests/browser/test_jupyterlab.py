@@ -103,7 +103,7 @@ def test_charts_follow_the_dark_theme(page):
     page.get_by_role("menuitem", name="Settings").click()
     page.get_by_text("Theme", exact=True).click()
     page.get_by_text("JupyterLab Dark", exact=True).click()
-    page.locator("body[data-jp-theme-light=false]").wait_for()
+    page.locator("body[data-jp-theme-light=false]").wait_for(state="attached")
     page.locator("#jupyterlab-splash").wait_for(state="detached")
     assert max(lightness()) < 0.2
 

@@ -13,7 +13,8 @@ from tools.site.runtime import address
 
 # What a result can open: a section, a name of the API, or a work of the bibliography.
 PARTS = "section[id], dl.py:has(> dt[id]), .citation[id]"
-PASSAGES = "p, figcaption, th, td, dt, .lnn-heading > strong"
+PASSAGES = "p, figcaption, th, td, dt:not(.sig), .lnn-heading > strong"
+CODE = "pre, dt.sig"
 UNREAD = (
     ".headerlink, .label, .lnn-cell-elsewhere, .lnn-status, .lnn-reading, .lnn-table, "
     ".admonition-title, summary, div.math, .cell_output pre"
@@ -35,7 +36,7 @@ def sections(article: Tag, page: str) -> Iterator[dict[str, Any]]:
             "chapter": chapter,
             "title": title,
             "prose": [line for each in passages for line in SENTENCE_END.split(_text(each))],
-            "code": [line for pre in part.select("pre") for line in pre.text.splitlines() if line],
+            "code": [line for each in part.select(CODE) for line in each.text.splitlines() if line],
         }
 
 

@@ -23,7 +23,12 @@ function find(query) {
     stringifyField: (value) => [value].flat().join(" "),
     tokenize: words,
     processTerm: stem,
-    searchOptions: { combineWith: "AND", prefix: (term) => term.length > 3, boost: { title: 4 } },
+    searchOptions: {
+      combineWith: "AND",
+      prefix: (term) => term.length > 3,
+      boost: { title: 4 },
+      boostDocument: (id) => (id.includes("#lnnlib.") ? 0.5 : 1), // the API's short entries would fill the top
+    },
   });
   index.addAll(SECTIONS);
   const inProse = index.search(query, { fields: ["title", "prose"] });
