@@ -52,6 +52,7 @@ sphinx:
 
     language: en
     myst_heading_anchors: 3
+    myst_ref_domains: [std]  # Or the label "features" would also mean a method of that name.
 
     nb_execution_mode: inline
     nb_execution_raise_on_error: true

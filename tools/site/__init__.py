@@ -1,5 +1,6 @@
 """The Sphinx extension that turns Jupyter Book's pages into this site. One module a job."""
 
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from lnnlib.display.theme import DARK_THEME
 
 PARTS = (
     "execution",
+    "parallel",
     "cells",
     "runnable",
     "launch",
@@ -49,5 +51,5 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_css_file("site.css")
     app.add_js_file("theme.js")
     for part in PARTS:
-        app.setup_extension(f"{__name__}.{part}")
-    return {}
+        import_module(f"{__name__}.{part}").setup(app)
+    return {"parallel_read_safe": True}
