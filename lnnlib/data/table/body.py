@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from .cells import Row
 from .column import Block
 from .header import Header
 from .shape import Shape, is_comment
+from .source import Batch
 
 BY_REQUEST, NOTE = "as you asked", "a note"
 _DIGIT = re.compile(r" *-?\d").match
@@ -25,13 +27,22 @@ class Body:
         self.total = 0
         self.footnotes: list[Row] = []  # unless data follow them
 
-    def add_numbers(self, first: int, table: np.ndarray) -> bool:
+    def add_batches(self, batches: Iterable[Batch], mark: str | None) -> None:
+        is_plain = len(self.shape.numeric) == self.shape.filled and not self.hints.dates
+        for batch in batches:
+            numbers = batch.numbers(mark) if mark and is_plain else None
+            if numbers is None or not self._add_numbers(batch.first, numbers):
+                self.add_rows(batch.rows())
+
+    def _add_numbers(self, first: int, table: np.ndarray) -> bool:
         """Take whole lines of numbers, unless they need a closer look."""
         lines = range(first, first + len(table))
         is_asked_for = self.hints.skip and not self.hints.skip.isdisjoint(lines)
         if table.shape[1] != self.shape.width or is_asked_for or self.footnotes:
             return False
-        self._add(np.arange(lines.start, lines.stop), list(table.T))
+        self._add(
+            np.arange(lines.start, lines.stop), [column.copy() for column in table.T]
+        )  # freed one by one
         self.total += len(table)
         return True
 

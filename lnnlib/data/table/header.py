@@ -27,13 +27,13 @@ class Header:
     start: int  # the first line that may be data
 
 
-def find_header(rows: list[Row], shape: Shape, source: Stream, hints: Hints) -> Header:
+def find_header(rows: list[Row], shape: Shape, stream: Stream, hints: Hints) -> Header:
     """`rows` are the first rows of the file, but for the blank and the skipped."""
     first = next(
         (i for i, (line, cells) in enumerate(rows) if _is_data(line, cells, shape, hints)),
         len(rows) - 1,
     )
-    spaced, names_rows = source.separator == " ", _names_its_rows(rows[first:], source, hints)
+    spaced, names_rows = stream.separator == " ", _names_its_rows(rows[first:], stream, hints)
     labelled = {i: _as_labels(rows[i][1], shape, spaced, names_rows) for i in range(first + 1)}
     fitting = {i: labels for i, labels in labelled.items() if labels}
     if hints.header is None:
@@ -104,13 +104,13 @@ def _tidy(cells: list[str]) -> list[str]:
     return [str(float(cell)) if re.fullmatch(r"\d+e-\d+", cell) else cell for cell in cells]
 
 
-def _names_its_rows(body: list[Row], source: Stream, hints: Hints) -> bool:
+def _names_its_rows(body: list[Row], stream: Stream, hints: Hints) -> bool:
     """R and pandas write a name before each row, and no cell above those names."""
     keys = [cells[0].strip() for _, cells in body[:20]]
     counts = counts_up(keys, 0) or counts_up(keys, 1)
-    named = source.quotes_first_cell or all(map(is_word, keys))
+    named = stream.quotes_first_cell or all(map(is_word, keys))
     named |= bool(hints.header) and all(map(str.isdigit, keys))
-    return len(set(keys)) == len(keys) and (named or (counts and source.separator != ","))
+    return len(set(keys)) == len(keys) and (named or (counts and stream.separator != ","))
 
 
 def _as_labels(cells: list[str], shape: Shape, spaced: bool, names_rows: bool) -> list[str] | None:

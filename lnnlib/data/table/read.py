@@ -21,8 +21,8 @@ from .shape import find_shape
 from .source import Stream, is_workbook, load, unpack
 from .summaries import find_summaries
 from .table import Table
-from .text import text_source
-from .workbook import workbook_source
+from .text import text_stream
+from .workbook import workbook_stream
 
 Lines = int | str | Iterable[int | str]
 NO_ROWS = "found no table: the file has no rows of numbers below its header"
@@ -63,45 +63,44 @@ def read_table(
     if not data:
         raise ValueError("found no table: the file is empty")
     if is_workbook(data):
-        return _from_rows(workbook_source(data, sheet), hints)
+        return _from_rows(workbook_stream(data, sheet), hints)
     if sheet is not None:
         raise ValueError("the file is not a workbook, so it has no sheet to choose")
     if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
         return _from_parquet(data, hints)
-    rows = text_source(data, hints)
+    stream = text_stream(data, hints)
     del data  # so that it is freed once it has been read
-    return _from_rows(rows, hints)
+    return _from_rows(stream, hints)
 
 
-def _from_rows(source: Stream, hints: Hints) -> Table:
+def _from_rows(stream: Stream, hints: Hints) -> Table:
+    body = _top(stream, hints)
+    labels, separator = body.header.labels, stream.separator
+    # If the first rows give every column one mark, it holds for the rest, which can go quickly.
+    marks = find_marks(_columns(labels, body.blocks, body.lines, hints), separator)
+    mark = marks[0] if len(set(marks)) == 1 else None
+    body.add_batches(stream.batches, mark)
+    columns = _columns(labels, body.blocks, body.lines, hints)
+    body.blocks.clear()
+    for column, own in zip(columns, marks if mark else find_marks(columns, separator), strict=True):
+        column.mark = own
+    return _table(columns, body.total, body.header.lines, body.reasons(), separator)
+
+
+def _top(stream: Stream, hints: Hints) -> Body:
+    """The first rows, which show the table's shape and its header."""
     top: list[Row] = []
     sample: list[Row] = []
-    for batch in source.batches:
+    for batch in stream.batches:
         top += (rows := batch.rows())
         sample += [row for row in rows if row[0] not in hints.skip and "".join(row[1]).strip()]
         if len(sample) > 50 and top[-1][0] > (hints.header or 0) + 50:
             break
     check_limit(max((len(cells) for _, cells in sample), default=0), MAX_COLUMNS, "columns")
     shape = find_shape([row for row in sample if row[0] > (hints.header or 0)])
-    header = find_header(sample, shape, source, hints)
-    body = Body(shape, header, hints)
+    body = Body(shape, find_header(sample, shape, stream, hints), hints)
     body.add_rows(top)
-
-    # If the first rows give every column one mark, the rest can be read the quick way.
-    marks = find_marks(_columns(header.labels, body.blocks, body.lines, hints), source.separator)
-    mark = marks[0] if len(set(marks)) == 1 else None
-    is_plain = len(shape.numeric) == shape.filled and not hints.dates
-    for batch in source.batches:
-        numbers = batch.numbers(mark) if mark and is_plain else None
-        if numbers is None or not body.add_numbers(batch.first, numbers):
-            body.add_rows(batch.rows())
-
-    columns = _columns(header.labels, body.blocks, body.lines, hints)
-    body.blocks.clear()
-    later = marks if all(marks) else find_marks(columns, source.separator)
-    for column, early, late in zip(columns, marks, later, strict=True):
-        column.mark = early if mark else late
-    return _table(columns, body.total, header.lines, body.reasons(), source.separator)
+    return body
 
 
 def _from_parquet(data: bytes, hints: Hints) -> Table:

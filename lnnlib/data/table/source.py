@@ -37,7 +37,6 @@ class Stream:
     batches: Iterator[Batch]
     separator: str | None = None  # " " stands for any run of spaces and tabs
     quotes_first_cell: bool = False
-    encoding: str | None = None
 
 
 def load(source: str | os.PathLike | bytes) -> bytes:

@@ -24,7 +24,7 @@ _NO_TABLE = re.compile(r"\s*(\{\s*\"|\[\s*[\[{]|<(\?xml|!doctype|html|table)|%PD
 _NOT_TEXT = "the file is not a table, or is not text in {}; save it as CSV, or give --encoding"
 
 
-def text_source(data: bytes, hints: Hints) -> Stream:
+def text_stream(data: bytes, hints: Hints) -> Stream:
     check_limit(data.count(b"\n") or data.count(b"\r"), MAX_LINES, "lines")
     encoding = hints.encoding or _encoding(data)
     file = io.TextIOWrapper(io.BytesIO(data), encoding)
@@ -38,7 +38,7 @@ def text_source(data: bytes, hints: Hints) -> Stream:
     sample = sample[:: 1 + len(sample) // 50] or lines
     separator = _find_separator(sample)
     quoted = sum(line.startswith('"') for line in sample) > len(sample) / 2
-    return Stream(_batches(lines, file, separator), separator, quoted, encoding)
+    return Stream(_batches(lines, file, separator), separator, quoted)
 
 
 def _encoding(data: bytes) -> str:

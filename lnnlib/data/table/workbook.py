@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _FILLED_CELL = re.compile(rb"""[<:]c\s[^<>]*?\br=["']([A-Z]{1,9})(\d{1,9})["'][^<>]*(?<!/)>""")
 
 
-def workbook_source(data: bytes, sheet: str | int | None) -> Stream:
+def workbook_stream(data: bytes, sheet: str | int | None) -> Stream:
     """The sheet asked for, or the only one with numbers."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
