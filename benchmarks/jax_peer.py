@@ -7,6 +7,7 @@ from typing import Any
 
 import jax
 import numpy as np
+from lnnlib.training.moments import summarise
 
 from benchmarks.cases import Case, Form
 from benchmarks.jax_step import Algebra, adam_schedule, measure, step
@@ -16,7 +17,6 @@ from lnnlib.experiments.design import Design, design
 from lnnlib.jobs import cores
 from lnnlib.models.layers import layer_sizes, unflatten
 from lnnlib.models.starts import draw_starts
-from lnnlib.training.moments import summarise
 
 
 def time_jax(case: Case, form: Form) -> tuple[float, Array]:

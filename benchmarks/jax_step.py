@@ -6,7 +6,6 @@ from typing import Any
 
 import jax
 import jax.numpy as jnp
-
 from lnnlib.training.step import DECAY, EPSILON, SQUARE_DECAY
 
 jax.config.update("jax_enable_x64", True)

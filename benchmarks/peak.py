@@ -8,15 +8,15 @@ what it can reach.
 from collections.abc import Iterator
 
 import numpy as np
+from lnnlib.training.memory import layout
+from lnnlib.training.step import GD, step
+from lnnlib.training.traced import Symbol
 from threadpoolctl import threadpool_limits
 
 from benchmarks.report import Row, figure
 from benchmarks.timing import best_time
 from lnnlib import run_experiment
 from lnnlib.models.layers import Sizes, layer_sizes
-from lnnlib.training.memory import layout
-from lnnlib.training.step import GD, step
-from lnnlib.training.traced import Symbol
 
 RUNS, OPERATIONS = 16, 3e9  # enough work that making the data does not count
 

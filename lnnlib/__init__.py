@@ -1,6 +1,6 @@
 """Linear neural networks, and the line they are equal to.
 
-Importing this package loads NumPy alone. Numba, PyTorch and matplotlib load when first used.
+Importing this package loads NumPy alone. LLVM, PyTorch and matplotlib load when first used.
 """
 
 from importlib import import_module
@@ -9,16 +9,18 @@ from typing import Any
 from lnnlib.data.dataset import Dataset, split
 from lnnlib.data.generator import synthetic
 from lnnlib.data.published import auto_mpg, paper_table
-from lnnlib.experiments.comparison import Comparison, compare
+from lnnlib.experiments.comparison import compare
 from lnnlib.experiments.experiment import run_experiment
-from lnnlib.experiments.results import Experiment
+from lnnlib.experiments.run import train
+from lnnlib.models.blueprint import start
 from lnnlib.models.layers import collapse
 from lnnlib.models.line import Line
 from lnnlib.models.node import node
 from lnnlib.models.regression import least_squares
-from lnnlib.models.starts import start
-from lnnlib.training.moments import largest_stable_step
-from lnnlib.training.run import Run, train
+from lnnlib.results.comparison import Comparison
+from lnnlib.results.experiment import Experiment
+from lnnlib.results.run import Run
+from lnnlib.training.problem import largest_stable_step
 
 __all__ = [
     "Comparison",

@@ -3,6 +3,8 @@
 import math
 import numbers
 from collections.abc import Callable, Collection, Iterable
+from decimal import Decimal
+from itertools import islice
 from typing import Any, TypeVar
 
 import numpy as np
@@ -11,7 +13,7 @@ from numpy.typing import NDArray
 Array = NDArray[np.float64]
 T = TypeVar("T")
 
-LARGEST_VALUE = 1e150  # its square is still a float
+MOST_VALUES = 100_000
 
 
 def whole(name: str, value: Any, least: int = 1, most: int = 2**62) -> int:
@@ -22,16 +24,24 @@ def whole(name: str, value: Any, least: int = 1, most: int = 2**62) -> int:
     if count < least:
         raise ValueError(f"{name} must be at least {least}, not {count}")
     if count > most:
-        raise ValueError(f"{name} must be at most {most:,}, not {count:,}")
+        raise ValueError(f"{name} must be at most {most:,.15g}, not {Decimal(count):,.15g}")
     return count
 
 
-def non_negative(name: str, value: Any) -> float:
+def non_negative(name: str, value: Any, below: float = math.inf) -> float:
     if not isinstance(value, numbers.Real) or not math.isfinite(value):
         raise ValueError(f"{name} must be a finite number, not {value!r}")
     if value < 0:
         raise ValueError(f"{name} must not be negative, but is {value}")
+    if float(value) >= below:
+        raise ValueError(f"{name} must be less than {below:g}, not {value}")
     return float(value)
+
+
+def yes_or_no(name: str, value: Any) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise ValueError(f"{name} must be True or False, not {value!r}")
+    return bool(value)
 
 
 def one_of(name: str, value: Any, choices: Collection[str]) -> str:
@@ -43,50 +53,12 @@ def one_of(name: str, value: Any, choices: Collection[str]) -> str:
 def several(name: str, values: Any, check: Callable[[str, Any], T]) -> tuple[T, ...]:
     """One value or many, as a tuple of distinct values that each pass `check`."""
     many = isinstance(values, Iterable) and not isinstance(values, str)
-    checked = tuple(check(name, value) for value in (values if many else [values]))
+    listed = list(islice(values, MOST_VALUES + 1)) if many else [values]
+    if len(listed) > MOST_VALUES:
+        raise ValueError(f"{name} must have at most {MOST_VALUES:,} values")
+    checked = tuple(check(name, value) for value in listed)
     if not checked:
         raise ValueError(f"{name} is empty; give at least one value")
     if len(set(checked)) < len(checked):
         raise ValueError(f"{name} holds a value twice: {', '.join(map(str, checked))}")
     return checked
-
-
-def finite_array(name: str, values: Any) -> Array:
-    """A list, array, pandas object or tensor as finite float64s."""
-    if hasattr(values, "detach"):
-        values = values.detach().cpu().numpy()
-    if np.ma.is_masked(values):
-        raise ValueError(f"{name} has masked values; drop those rows")
-    try:
-        array = np.asarray(values)
-        if array.dtype.kind in "cmM":
-            raise TypeError(f"its type is {array.dtype}")
-        array = array.astype(np.float64, copy=False)
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"{name} must be a table of real numbers: {error}") from None
-    if array.size and not -LARGEST_VALUE < array.min() <= array.max() < LARGEST_VALUE:
-        place = np.argwhere(~(abs(np.atleast_1d(array)) < LARGEST_VALUE))[0]
-        value = np.atleast_1d(array)[tuple(place)]
-        cause = "NaN" if np.isnan(value) else "infinity" if np.isinf(value) else "a huge value"
-        raise ValueError(
-            f"{name} holds {cause} at index {place.tolist()}; "
-            f"values must be finite and within ±{LARGEST_VALUE:g}"
-        )
-    return array
-
-
-def rows(x: Any, y: Any, names: tuple[str, str] = ("x", "y")) -> tuple[Array, Array]:
-    """Inputs as (n, features) and targets as (n,)."""
-    x_name, y_name = names
-    x, y = finite_array(x_name, x), finite_array(y_name, y)
-    if x.ndim not in (1, 2):
-        raise ValueError(f"{x_name} must have shape (n,) or (n, features), not {x.shape}")
-    if y.ndim == 0 or y.shape[1:] not in ((), (1,)):
-        raise ValueError(f"{y_name} must have shape (n,) or (n, 1), not {y.shape}")
-    if len(x) != len(y):
-        raise ValueError(
-            f"{x_name} and {y_name} must have the same length, not {len(x)} and {len(y)} rows"
-        )
-    if x.size == 0:
-        raise ValueError(f"{x_name} has no {'columns' if len(x) else 'rows'}")
-    return x.reshape(len(x), -1), y.reshape(-1)

@@ -7,8 +7,8 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Generator, Sequence
-from contextlib import AbstractContextManager, closing, nullcontext
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
 from functools import cache
 from typing import Any, TypeAlias, TypeVar
 
@@ -20,6 +20,9 @@ Job: TypeAlias = Generator[float, None, T]
 IN_BROWSER = sys.platform == "emscripten"
 SECONDS_BEFORE_A_BAR = 1.0
 
+_limits: list[Any] = []
+_counting = threading.Lock()
+
 
 def cores() -> int:
     """How many cores this process can keep busy. A container may see more than it may use."""
@@ -30,9 +33,20 @@ def cores() -> int:
     return min([len(os.sched_getaffinity(0)), *cpu_quotas()])
 
 
-def one_blas_thread() -> AbstractContextManager[Any]:
-    """NumPy's large matrix products round differently on different numbers of threads."""
-    return nullcontext() if IN_BROWSER else _blas().limit(limits=1)
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """NumPy's large matrix products round differently on different numbers of threads.
+
+    The limit is the whole process's, so the last caller to leave lifts what the first one set.
+    """
+    with _counting:
+        _limits.append(None if _limits or IN_BROWSER else _blas().limit(limits=1))
+    try:
+        yield
+    finally:
+        with _counting:
+            if limit := _limits.pop():
+                limit.restore_original_limits()
 
 
 @cache

@@ -10,8 +10,7 @@ import numpy as np
 
 from lnnlib.charts import Chart
 from lnnlib.charts.comparisons import charts
-from lnnlib.experiments import report
-from lnnlib.experiments.comparison import Comparison
+from lnnlib.results.comparison import Comparison
 
 if TYPE_CHECKING:
     from lnnlib.data.table import Selection
@@ -64,7 +63,7 @@ def summary(result: Comparison, chosen: "Selection") -> dict[str, Any]:
         "intercept": result.intercept,
         "left_out": chosen.left_out,
         "lines": chosen.lines.counts(),
-        "notes": [*chosen.notes, *report.notes(result)],
+        "notes": [*chosen.notes, *result.notes()],
         "test_rows": result.test_rows,
         "lr": result.recipe.lr,
         "best_train_mse": result.best_train_mse,

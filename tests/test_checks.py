@@ -24,7 +24,7 @@ LAYER = ([[1.0]], [0.0])
         ({"x": [[1], [2, 3], [4]]}, "x must be a table of real numbers"),
         ({"y": [1, 2]}, "x and y must have the same length, not 3 and 2"),
         ({"x": [], "y": []}, "x has no rows"),
-        ({"y": np.ones((3, 2))}, r"y must have shape \(n,\) or \(n, 1\)"),
+        ({"y": np.ones((3, 2, 1))}, r"y must have shape \(n,\) or \(n, outputs\)"),
         ({"depth": 0}, "depth must be at least 1"),
         ({"depth": 2.5}, "depth must be a whole number"),
         ({"depth": 10**9}, "depth must be at most"),
@@ -32,18 +32,29 @@ LAYER = ([[1.0]], [0.0])
         ({"width": 0}, "width must be at least 1"),
         ({"steps": -1}, "steps must be at least 0"),
         ({"steps": np.inf}, "steps must be a whole number"),
-        ({"lr": -0.1}, "lr .* must not be negative"),
-        ({"lr": np.nan}, "lr .* must be a finite number"),
+        ({"lr": -0.1}, "lr must not be negative"),
+        ({"lr": np.nan}, "lr must be a finite number"),
         ({"seed": -1}, "seed must be at least 0"),
         ({"optimizer": "sgd"}, "optimizer must be one of gd, momentum, adam"),
         ({"init": "he"}, "init must be one of default"),
-        ({"engine": "jax"}, "engine must be one of fast, torch"),
-        ({"batch_size": 2}, 'batch_size needs engine="torch"'),
+        ({"engine": "jax"}, "engine must be one of fast, flow, torch"),
+        ({"engine": "flow", "batch_size": 2}, "cannot be combined with batch_size=2"),
+        ({"engine": "flow", "optimizer": "adam"}, "cannot be combined with optimizer='adam'"),
+        ({"engine": "flow", "weight_decay": 0.1}, "cannot be combined with weight_decay"),
+        ({"engine": "flow", "dtype": "float32"}, "cannot be combined with dtype"),
+        ({"engine": "flow", "steps": 1e41}, "steps must be at most"),
+        ({"steps": 1e13}, 'steps, unless engine="flow", must be at most'),
+        ({"diagonal": True, "width": 2}, "diagonal=True cannot be combined with width"),
+        ({"bias": "no"}, "bias must be True or False"),
+        ({"dtype": "float16"}, "dtype must be one of float64, float32"),
+        ({"dtype": "float32", "x": [1e20, 0, 1]}, "holds data up to"),
+        ({"bias": False, "init": [([[1.0]], [1.0])]}, "init has biases, but bias=False"),
+        ({"init": lambda rng, sizes: [LAYER], "depth": 2}, r"give \(1,\).*needs \(1, 1\)"),
         ({"init": 3}, "init must be a list of"),
         ({"init": [([1.0], [0.0])]}, r"init, layer 1: weights must have shape \(out, in\)"),
-        ({"init": [([[1.0, 1.0]], [0.0])]}, "take 2 inputs, but x has 1"),
+        ({"init": [([[1.0, 1.0]], [0.0])]}, "take 2 inputs.*but x has 1"),
         ({"init": [LAYER, ([[1.0, 1.0]], [0.0])]}, "layer 2.*the layer before gives 1"),
-        ({"init": [([[1.0], [1.0]], [0.0, 0.0])]}, "last layer must have one output"),
+        ({"init": [([[1.0], [1.0]], [0.0, 0.0])]}, r"give \(2,\).*needs \(1,\)"),
         ({"init": [LAYER], "depth": 2}, "init has 1 layers, but depth is 2"),
         ({"test": (np.ones((2, 2)), [1, 2])}, "test x has 2 features"),
         ({"steps": 10**10, "record": 1}, "the history would take"),
@@ -90,6 +101,6 @@ def test_every_container_gives_the_same_answer_as_floats(convert):
 
 
 def test_importing_loads_numpy_alone():
-    heavy = {"torch", "numba", "matplotlib", "pandas", "ipywidgets", "tqdm"}
+    heavy = {"torch", "llvmlite", "matplotlib", "pandas", "ipywidgets", "tqdm"}
     code = f"import sys, lnnlib, lnnlib.cli; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

@@ -1,17 +1,22 @@
 """When runs reach the best line."""
 
+import math
+
 import numpy as np
 
 from lnnlib.analysis.statistics import Estimate, share
 from lnnlib.checks import Array
-from lnnlib.training.history import History, Steps
+from lnnlib.training.history import History, Steps, recorded_steps
 from lnnlib.training.status import CLOSE_ENOUGH
 
 
 def by_ratio(steps: int, per_decade: int = 20) -> Steps:
     """Steps to record, evenly spaced on a logarithmic axis and including each power of ten."""
-    exponents = np.arange(np.log10(steps) * per_decade) / per_decade
-    return np.unique(np.r_[(10**exponents).round(), steps].astype(np.int64))
+    last = float(steps)
+    exponents = np.arange(math.log10(last) * per_decade) / per_decade
+    # Python's own powers, so that every machine rounds them alike.
+    marks = [float(f"{10**exponent:.12g}") for exponent in exponents.tolist()]
+    return recorded_steps([round(mark) for mark in marks if mark < last], int(steps), 1)[1:]
 
 
 def escape_times(history: History) -> Array:

@@ -37,6 +37,15 @@ def saxe_slope(steps: Any, start: float, target: float, lr: float) -> Array:
 def plateau_steps(start: Any, target: float, depth: int, lr: float) -> Array:
     """About how many steps equal weights, whose product is a tiny `start`, stay on the plateau.
 
-    There dw/dt = 2 · target · wᴸ⁻¹, which for L > 2 runs to infinity at this time.
+    There dw/dt = 2 · target · wᴸ⁻¹, which for L > 2 runs to infinity at this time. The start
+    must have the target's sign, or the weights would have to pass through zero.
     """
-    return np.asarray(start) ** (2 / depth - 1) / (2 * lr * target * (depth - 2))
+    if depth <= 2:
+        raise ValueError(
+            f"depth must be at least 3, not {depth}: fewer layers have no such plateau"
+        )
+    if not (np.all(np.asarray(start) * target > 0) and lr > 0):
+        raise ValueError(
+            "start and target must have the same sign, neither 0, and lr must be above 0"
+        )
+    return np.abs(start) ** (2 / depth - 1) / (2 * lr * abs(target) * (depth - 2))

@@ -9,14 +9,16 @@ from lnnlib.charts.chart import Axis, Chart, dots, level, line, spans
 from lnnlib.charts.colours import BLUE, GREEN, GREY, depth_colour
 from lnnlib.charts.experiments import failed, left_out, mean_curve
 from lnnlib.charts.runs import counting_axis, fit_chart, share_axis, steps_axis, straight
-from lnnlib.experiments.comparison import Comparison
+from lnnlib.results.comparison import Comparison
 
 EXACT = "least squares"
 STARTS_DRAWN = 3
 ENDINGS: dict[str, Any] = {
     "converged": {"label": "network, converged", "colour": BLUE},
-    "unfinished": {"label": "network, not converged", "colour": GREY, "dashed": True},
-}
+} | dict.fromkeys(
+    ["unfinished", "oscillating", "stuck"],
+    {"label": "network, not converged", "colour": GREY, "dashed": True},
+)
 
 
 def charts(result: Comparison) -> dict[str, Chart]:

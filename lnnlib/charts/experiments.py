@@ -11,7 +11,7 @@ from lnnlib.charts.chart import Axis, Chart, Mark, area, dots, line
 from lnnlib.charts.colours import CATEGORIES, depth_colour
 from lnnlib.charts.runs import counting_axis, share_axis, steps_axis
 from lnnlib.checks import Array
-from lnnlib.experiments.results import Experiment
+from lnnlib.results.experiment import Experiment
 
 NAMES = {"deviation": "deviation D", "train_mse": "train MSE", "test_mse": "test MSE"}
 

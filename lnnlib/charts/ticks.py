@@ -3,7 +3,8 @@
 import math
 from collections.abc import Sequence
 
-SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+from lnnlib.text.wording import SUPERSCRIPTS
+
 MOST_POWERS = 8
 _WIDTHS = {",. ": 0.33, "⁰¹²³⁴⁵⁶⁷⁸⁹": 0.42, "−×": 0.84, "%mwMW…": 0.98}
 EMS = {letter: width for letters, width in _WIDTHS.items() for letter in letters}

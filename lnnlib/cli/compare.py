@@ -7,18 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lnnlib.cli.options import add_list, whole, wholes
+from lnnlib.cli.options import add_options
 from lnnlib.cli.output import write_results
-from lnnlib.data.published import PAPER_DEPTHS
-from lnnlib.experiments import report
-from lnnlib.experiments.comparison import Comparison, compare
-from lnnlib.models.starts import STARTS
-from lnnlib.training.step import OPTIMIZERS
+from lnnlib.experiments.comparison import CompareOptions, compare
+from lnnlib.options import among
+from lnnlib.results.comparison import Comparison
 
 if TYPE_CHECKING:
     from lnnlib.data.table import Selection
 
-TRAINING = "depths", "starts", "steps", "lr", "width", "init", "optimizer", "test_share", "seed"
 WRITTEN = "line.csv", "runs.csv"
 
 
@@ -36,15 +33,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
     )
     add("--decimal", choices=[".", ","], metavar="MARK", help="'.' or ',', if 1,250 reads two ways")
     add("--sheet", help="a workbook's sheet: a name, or a position from 1")
-    add_list(parser, "--depths", of=wholes, default=PAPER_DEPTHS, help="default: 1-10")
-    add("--starts", type=whole, default=32, help="random starts for each depth (default: 32)")
-    add("--steps", type=whole, default=10_000, help="default: 10000")
-    add("--lr", type=float, help="the step size (default: a stable one)")
-    add("--width", type=whole, default=1, help="units between layers (default: 1)")
-    add("--init", choices=STARTS, default="default", help="the start (default: PyTorch's)")
-    add("--optimizer", choices=OPTIMIZERS, default="gd", help="default: gd")
-    add("--test-share", type=float, default=0.2, help="rows to hold out (default: 0.2)")
-    add("--seed", type=whole, default=0, help="default: 0")
+    add_options(parser, CompareOptions, lr="a stable one")
     add("--json", action="store_true", help="print one JSON object")
     add("--out", type=Path, metavar="DIR", help="write the line, every run and the charts here")
 
@@ -60,7 +49,7 @@ def run(arguments: argparse.Namespace) -> None:
     del table  # its copy of the numbers is as large as the selection
     if out:
         out.mkdir(parents=True, exist_ok=True)
-    options = {name: getattr(arguments, name) for name in TRAINING}
+    options = among(CompareOptions, vars(arguments))
     result = compare(chosen.x, chosen.y, names=chosen.x_names, target=chosen.y_name, **options)
     if arguments.json:
         print(json.dumps(_summary(result, chosen), indent=2, allow_nan=False))
@@ -92,7 +81,7 @@ def _summary(result: Comparison, chosen: "Selection") -> dict[str, Any]:
         "slope": result.slope.tolist(),
         "intercept": result.intercept,
         "left_out": chosen.left_out,
-        "notes": report.notes(result),
+        "notes": result.notes(),
         "test_rows": result.test_rows,
         "lr": result.recipe.lr,
         "best_train_mse": result.best_train_mse,

@@ -4,26 +4,15 @@ import argparse
 import logging
 from pathlib import Path
 
-from lnnlib.cli.options import add_list, whole, wholes
-from lnnlib.models.starts import STARTS
-from lnnlib.training.recipe import ENGINES
-from lnnlib.training.step import OPTIMIZERS
+from lnnlib.cli.options import add_options
+from lnnlib.experiments.design import ExperimentOptions
+from lnnlib.sweeps.grid import LISTS
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
     parser.argument_default = argparse.SUPPRESS  # so that `sweep` alone holds the defaults
+    add_options(parser, ExperimentOptions, LISTS)
     add = parser.add_argument
-    add_list(parser, "--depths", of=wholes, help="default: 1-10")
-    add_list(parser, "--width", of=wholes, help="units between layers (default: 1)")
-    add_list(parser, "--noise", of=float, help="default: 0.05 0.15 0.3 0.5")
-    add_list(parser, "--features", of=wholes, help="default: 1")
-    add_list(parser, "--init", of=str, help=f"the start: {', '.join(STARTS)}")
-    add_list(parser, "--optimizer", of=str, help=f"{', '.join(OPTIMIZERS)} (default: gd)")
-    add_list(parser, "--lr", of=float, help="the step size (default: 0.001)")
-    add("--trials", type=whole, help="runs of each setting (default: 100)")
-    add("--steps", type=whole, help="default: 10000")
-    add("--seed", type=whole, help="default: 0")
-    add("--engine", choices=ENGINES, help="default: fast")
     add("--out", type=Path, metavar="DIR", help="keep every run here, and resume from it")
     add("--scheduler", dest="client", metavar="ADDRESS", help="run on this Dask cluster")
 

@@ -7,11 +7,12 @@ import numpy as np
 
 from lnnlib import checks
 from lnnlib.checks import Array
+from lnnlib.data import arrays
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """Each x is (rows, features) and each y is (rows,). Leading axes stack many data sets."""
+    """Each x is (rows, features). Each y is (rows,), or (rows, outputs) if there are several."""
 
     x_train: Array
     y_train: Array
@@ -21,9 +22,21 @@ class Dataset:
 
 def split(x: Any, y: Any, test_share: float = 0.2, seed: int = 0) -> Dataset:
     """Hold out a random `test_share` of the rows, rounded down."""
-    x, y = checks.rows(x, y)
-    if checks.non_negative("test_share", test_share) >= 1:
-        raise ValueError(f"test_share must be less than 1, not {test_share}")
-    order = np.random.default_rng(checks.whole("seed", seed, 0)).permutation(len(y))
-    test, train = np.split(order, [int(test_share * len(y))])
+    x, y = arrays.rows(x, y)
+    count = int(checks.non_negative("test_share", test_share, below=1) * len(y))
+    return held_out(x, lean(y), count, checks.whole("seed", seed, 0))
+
+
+def held_out(x: Array, y: Array, count: int, seed: int) -> Dataset:
+    test, train = np.split(stream(seed).permutation(len(y)), [count])
     return Dataset(x[train], y[train], x[test], y[test])
+
+
+def lean(values: Array, axis: int = -1) -> Array:
+    """Drop the axis of outputs if there is only one."""
+    return values.squeeze(axis) if values.shape[axis] == 1 else values
+
+
+def stream(seed: int, *key: int) -> Any:
+    """Random numbers for one purpose: 0 is data, 3 is minibatches, and 1, 2 and 4 are starts."""
+    return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=key))

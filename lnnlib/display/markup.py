@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
-from lnnlib.analysis.wording import Rows
 from lnnlib.charts import Chart, Mark
 from lnnlib.explorers.explorer import Captioned, View
+from lnnlib.text.wording import Rows
 
 SWATCHES = {"line": "━", "dots": "●", "area": "■", "spans": "┃"}
 

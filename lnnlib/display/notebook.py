@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from lnnlib import checks
-from lnnlib.analysis.wording import as_text
 from lnnlib.charts import Chart
 from lnnlib.display import markup
 from lnnlib.display.form import form
@@ -14,6 +13,7 @@ from lnnlib.display.pictures import pictures
 from lnnlib.display.theme import DARK_THEME
 from lnnlib.explorers import EXPLORERS
 from lnnlib.jobs import finish
+from lnnlib.text.wording import as_text
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,1 +1,1 @@
-"""Many runs at once: the paper's experiment, and the same on your own data."""
+"""The entry points: one run, the paper's experiment, and the same on your own data."""

@@ -1,184 +1,141 @@
 """The paper's experiment on your own data."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Annotated, Any, Unpack
 
 import numpy as np
 
 from lnnlib import checks
-from lnnlib.checks import Array
-from lnnlib.data.dataset import Dataset, split
-from lnnlib.data.published import PAPER_DEPTHS
-from lnnlib.experiments.report import report
-from lnnlib.jobs import Job, cores, finish, together
-from lnnlib.models.layers import check_depth, layer_sizes
-from lnnlib.models.regression import Fit, least_squares
-from lnnlib.models.starts import STARTS, draw_starts
-from lnnlib.training.engines import descend
-from lnnlib.training.history import History, Log, recorded_steps
-from lnnlib.training.moments import MAX_FEATURES, Problem, largest_stable_step, summarise
-from lnnlib.training.recipe import Recipe
-from lnnlib.training.status import status_of
-from lnnlib.training.step import INTERCEPT, MEAN_Y, SLOPE, VAR_Y
-from lnnlib.training.units import Units
+from lnnlib.data import arrays
+from lnnlib.data.dataset import Dataset, held_out, lean
+from lnnlib.data.generator import check_columns
+from lnnlib.experiments.design import DepthOptions
+from lnnlib.jobs import Job, finish
+from lnnlib.models.regression import best_line
+from lnnlib.options import Option, among, checked, takes
+from lnnlib.results.comparison import Comparison
+from lnnlib.training.fit import Fitted
+from lnnlib.training.given import Given
+from lnnlib.training.problem import regression_curvature
+from lnnlib.training.recipe import Recipe, TrainingOptions
 
 FEWEST_ROWS_TO_SPLIT = 10
 SHARE_OF_STABLE_STEP = 0.02  # deep networks curve more sharply than the line that sets the limit
-MAX_STARTS = 10_000
+MOST_HALVINGS = 30
 
 
-@dataclass(frozen=True, eq=False)
-class Comparison:
-    """The results of `compare`, in the data's own units. Printing it gives a report.
-
-    `line` is the exact least-squares line on all the rows. `status`, `train_mse` and
-    `test_mse` are [depth, start]. `best_train_mse` and `best_test_mse` belong to the
-    least-squares line of the training rows, which is what the networks aim for. With no
-    rows held out, the test errors are None. D in `history` is in standardised units.
-    `ends` holds each network's last slopes and intercept, whatever its status.
-    """
-
-    line: Fit
-    names: tuple[str, ...]
-    target: str
-    depths: tuple[int, ...]
-    recipe: Recipe
-    test_rows: int
-    best_train_mse: float
-    best_test_mse: float | None
-    status: Any = field(repr=False)
-    history: History = field(repr=False)
-    ends: tuple[Array, Array] = field(repr=False)
-    x: Array = field(repr=False)
-    y: Array = field(repr=False)
-
-    @property
-    def slope(self) -> Array:
-        return self.line.slope
-
-    @property
-    def intercept(self) -> float:
-        return self.line.intercept
-
-    @property
-    def train_mse(self) -> Array:
-        return self.history.train_mse[..., -1]
-
-    @property
-    def test_mse(self) -> Array | None:
-        return self.history.test_mse[..., -1] if self.test_rows else None
-
-    @property
-    def converged(self) -> Any:
-        return self.status == "converged"
-
-    def __str__(self) -> str:
-        return report(self)
+class CompareOptions(DepthOptions, TrainingOptions, total=False):
+    starts: Annotated[
+        int, Option(32, partial(checks.whole, most=10_000), "Random starts for each depth.")
+    ]
+    test_share: Annotated[
+        float,
+        Option(0.2, partial(checks.non_negative, below=1), "The share of rows to hold out."),
+    ]
 
 
+@takes(CompareOptions, ["depths"], lr=None)
 def compare(
     x: Any,
     y: Any,
-    depths: Iterable[int] | int = PAPER_DEPTHS,
-    *,
+    *_: Any,
+    names: Sequence[str] | None = None,
+    target: str | Sequence[str] | None = None,
     progress: bool = True,
-    **options: Any,
+    **options: Unpack[CompareOptions],
 ) -> Comparison:
     """Fit the exact line, then see how often networks of each depth reach it.
 
-    A fifth of the rows is held out for testing. The networks train on columns standardised
-    with the training rows alone, so units do not matter.
+    The networks train on columns standardised with the training rows alone, so units do not
+    matter. By default `lr` is a fiftieth of linear regression's largest stable step, and is halved
+    until no run diverges, at most 30 times.
 
     Args:
         x: Inputs, (n,) or (n, features).
-        y: Targets, (n,) or (n, 1).
-        depths: The depths to try.
+        y: Targets, (n,) or (n, outputs). pandas rows are matched by their labels.
+        names: The names of x's columns.
+        target: y's name, or its columns' names.
         progress: Show a bar on long work, in a terminal or a notebook.
-        **options: `starts` (32 random starts for each depth), `test_share` (0.2), `names`
-            (of x's columns) and `target` (y's name); and `steps`, `lr`, `width`, `init`,
-            `optimizer` and `seed` as for `train`. By default `lr` is a fiftieth of linear
-            regression's largest stable step, and is halved until no run diverges.
     """
-    return finish(comparing(x, y, depths, **options), progress)
+    return finish(comparing(x, y, names=names, target=target, **options), progress)
 
 
 def comparing(
     x: Any,
     y: Any,
-    depths: Any = PAPER_DEPTHS,
-    *,
-    starts: int = 32,
-    steps: int = 10_000,
-    lr: float | None = None,
-    width: int = 1,
-    init: str = "default",
-    optimizer: str = "gd",
-    seed: int = 0,
-    test_share: float = 0.2,
-    names: Sequence[str] | None = None,
-    target: str | None = None,
+    *depths: Any,
+    names: Any = None,
+    target: Any = None,
+    lr: Any = None,
+    **options: Any,
 ) -> Job[Comparison]:
     """`compare` as a job that can be watched and stopped."""
-    names = getattr(x, "columns", None) if names is None else names
-    target = str(target or getattr(y, "name", None) or "y")
-    x, y = checks.rows(x, y)
-    features = checks.whole("the number of features in x", x.shape[1], most=MAX_FEATURES)
-    names = _names(names, features)
-    depths = checks.several("depths", depths, check_depth)
-    shapes = [layer_sizes(features, depth, width) for depth in depths]
-    trials = range(checks.whole("starts", starts, most=MAX_STARTS))
-    recipe = Recipe(steps, 0 if lr is None else lr, optimizer, seed=seed)
-    checks.one_of("init", init, STARTS)
+    settings = checked(CompareOptions, dict(zip(["depths"], depths, strict=False)) | options)
+    recipe = Recipe(**among(TrainingOptions, settings) | {"lr": 0 if lr is None else lr})
+    labels, own_name = (arrays.columns_of(x), arrays.columns_of(y)), getattr(y, "name", None)
+    x, y = arrays.rows(x, y)
+    check_columns("the number of features in x", x.shape[1])
+    names = _names("names", labels[0] if names is None else names, "x", x.shape[1])
+    targets = _names("target", target or labels[1] or own_name, "y", y.shape[1])
 
-    data = split(x, y, test_share, seed)
-    if len(y) < FEWEST_ROWS_TO_SPLIT or len(data.y_train) <= features + 1:
-        data = Dataset(x, y, x[:0], y[:0])
-    units = Units.of(data.x_train, data.y_train)
-    data = units.standardise(data)
-    problem = _repeated(summarise(data), len(trials))
-    if lr is None:
-        recipe = replace(recipe, lr=SHARE_OF_STABLE_STEP * largest_stable_step(data.x_train))
+    line = replace(best_line(x, y, recipe.bias), labels=labels)
+    data = Given.of(_split(x, y, settings["test_share"], recipe.seed), recipe, standardize=True)
+    x_mean, _, variance, _ = data.problem.moments
+    (curvatures,) = regression_curvature(x_mean, variance, recipe.bias)
+    if lr is None:  # J is a mean over the outputs, so each one's step is that much shorter
+        recipe = replace(recipe, lr=SHARE_OF_STABLE_STEP * y.shape[1] / (curvatures[-1] or 1))
+    train = partial(data.fit, settings["depths"], range(settings["starts"]))
+    recipe, fitted = yield from _stably(train, recipe, MOST_HALVINGS if lr is None else 0)
 
-    marks = recorded_steps(None, recipe.steps, (SLOPE + features) * len(depths) * len(trials))
-    values = np.empty((len(depths), SLOPE + features, len(marks), len(trials)))
-
-    def fit(index: int) -> Job[Array]:
-        begin = draw_starts(init, shapes[index], recipe.seed, trials)
-        return (
-            yield from descend(begin, problem, shapes[index], recipe, Log(marks, values[index]))
-        )
-
-    while True:
-        yield from together([fit(index) for index in range(len(depths))], cores())
-        status = status_of(values[:, 0, -1], problem)
-        if lr is not None or "diverged" not in status:
-            break
-        recipe = replace(recipe, lr=recipe.lr / 2)
-
-    train_mse, test_mse, deviation = values[:, :INTERCEPT].transpose(1, 0, 3, 2)
-    variance, held_out = units.y_spread**2, len(data.y_test)
-    with np.errstate(all="ignore"):  # a diverged run overflows
-        ends = units.original_lines(values[:, SLOPE:, -1].mT, values[:, INTERCEPT, -1])
-        history = History(marks, train_mse * variance, test_mse * variance, deviation)
-    best_train, best_test = (
-        float(part[0, VAR_Y] + part[0, MEAN_Y] ** 2) * variance
-        for part in (problem.train, problem.test)
-    )
+    goal, tested = data.original.goal, _test_rows(x, settings["test_share"])
+    best_train, best_test, _ = (error.item() for error in goal.measure(goal.slope, goal.intercept))
+    ends = lean(fitted.slope[:, :, -1], axis=-2), lean(fitted.intercept[:, :, -1, :, 0])
+    seen = curvatures[curvatures > 1e-12 * curvatures[-1]]
     return Comparison(
-        least_squares(x, y), names, target, depths, recipe, held_out,
-        best_train, best_test if held_out else None, status, history, ends, x, y,
-    )  # fmt: skip
+        **vars(fitted.runs),
+        line=line,
+        names=names,
+        targets=targets,
+        recipe=recipe,
+        test_rows=tested,
+        best_train_mse=best_train,
+        best_test_mse=best_test if tested else None,
+        ends=ends,
+        x=x,
+        y=lean(y),
+        test_share=settings["test_share"],
+        condition=float(seen.max(initial=1) / seen.min(initial=1)),
+        chose_step=lr is None,
+    )
 
 
-def _names(names: Any, features: int) -> tuple[str, ...]:
+def _stably(train: Any, recipe: Recipe, halvings: int) -> Job[tuple[Recipe, Fitted]]:
+    """Halve the step until no run diverges. If that fails, the first try shows the most."""
+    first = tried = recipe, (yield from train(recipe))
+    hopeless = np.isinf(first[1].runs.history.train_mse[..., 0]).any()
+    for _ in range(0 if hopeless else halvings):
+        if tried[1].runs.diverged.any():
+            recipe = replace(recipe, lr=recipe.lr / 2)
+            tried = recipe, (yield from train(recipe))
+    return first if tried[1].runs.diverged.any() else tried
+
+
+def _test_rows(x: Any, share: float) -> int:
+    count = int(share * len(x))
+    return count if len(x) >= FEWEST_ROWS_TO_SPLIT and len(x) - count > x.shape[1] + 1 else 0
+
+
+def _split(x: Any, y: Any, share: float, seed: int) -> Dataset:
+    count = _test_rows(x, share)
+    return held_out(x, y, count, seed) if count else Dataset(x, y, x[:0], y[:0])
+
+
+def _names(option: str, names: Any, letter: str, count: int) -> tuple[str, ...]:
     if names is None:
-        return ("x",) if features == 1 else tuple(f"x{j + 1}" for j in range(features))
-    if len(names) != features:
-        raise ValueError(f"names has {len(names)} entries, but x has {features} features")
+        return (letter,) if count == 1 else tuple(f"{letter}{j + 1}" for j in range(count))
+    names = [names] if np.ndim(names) == 0 else names
+    if len(names) != count:
+        raise ValueError(f"{option} has {len(names)} entries, but {letter} has {count} columns")
     return tuple(map(str, names))
-
-
-def _repeated(problem: Problem, runs: int) -> Problem:
-    parts = problem.moments, problem.best, problem.train, problem.test
-    return Problem(problem.data, *(np.broadcast_to(part, (runs, part.shape[1])) for part in parts))

@@ -1,56 +1,50 @@
-"""An experiment's settings."""
+"""The options of an experiment on the paper's data."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterable
+from functools import partial
+from typing import Annotated, Any, TypedDict, Unpack
 
 from lnnlib import checks
-from lnnlib.data.generator import Generator, noise_level
+from lnnlib.data.generator import DataOptions, Source, check_noise
 from lnnlib.data.published import PAPER_DEPTHS, PAPER_NOISE
-from lnnlib.models.layers import check_depth, layer_sizes
-from lnnlib.models.starts import STARTS
-from lnnlib.training.recipe import Recipe
+from lnnlib.models.architecture import check_depth
+from lnnlib.options import Option, among, checked, takes
+from lnnlib.training.design import Design
+from lnnlib.training.recipe import Recipe, TrainingOptions
+
+POSITIONAL = "depths", "noise", "trials", "steps", "lr", "seed"
 
 
-@dataclass(frozen=True)
-class Design:
-    """Everything that decides an experiment's results, checked once."""
-
-    depths: tuple[int, ...]
-    noise: tuple[float, ...]
-    trials: range
-    width: int
-    init: str
-    generator: Generator
-    recipe: Recipe
+class DepthOptions(TypedDict, total=False):
+    depths: Annotated[
+        Iterable[int] | int,
+        Option(PAPER_DEPTHS, partial(checks.several, check=check_depth), "The numbers of layers."),
+    ]
 
 
-def design(
-    depths: Any = PAPER_DEPTHS,
-    noise: Any = PAPER_NOISE,
-    trials: int = 100,
-    steps: int = 10_000,
-    lr: float = 1e-3,
-    seed: int = 0,
-    *,
-    width: int = 1,
-    init: str = "default",
-    optimizer: str = "gd",
-    engine: str = "fast",
-    batch_size: int | None = None,
-    features: int = 1,
-    correlation: float = 0.0,
-    first_trial: int = 0,
-) -> Design:
-    """Check `run_experiment`'s settings, and gather them."""
-    first = checks.whole("first_trial", first_trial, 0)
-    depths = checks.several("depths", depths, check_depth)
-    layer_sizes(features, max(depths), width)
-    return Design(
-        depths,
-        checks.several("noise", noise, noise_level),
-        range(first, first + checks.whole("trials", trials)),
-        checks.whole("width", width),
-        checks.one_of("init", init, STARTS),
-        Generator(features, correlation),
-        Recipe(steps, lr, optimizer, engine, batch_size, seed),
-    )
+class TrialOptions(TypedDict, total=False):
+    noise: Annotated[
+        Iterable[float] | float,
+        Option(PAPER_NOISE, partial(checks.several, check=check_noise), "The noise levels β."),
+    ]
+    trials: Annotated[int, Option(100, checks.whole, "Data sets at each noise level.")]
+    first_trial: Annotated[
+        int, Option(0, partial(checks.whole, least=0), "The number of the first trial.")
+    ]
+
+
+class ExperimentOptions(DepthOptions, TrialOptions, TrainingOptions, DataOptions, total=False):
+    pass
+
+
+@takes(ExperimentOptions, POSITIONAL)
+def design(*_: Any, **options: Unpack[ExperimentOptions]) -> Design:
+    """Check `run_experiment`'s settings, and gather them.
+
+    Args:
+    """
+    all_ = checked(ExperimentOptions, options)
+    source, recipe = Source(**among(DataOptions, all_)), Recipe(**among(TrainingOptions, all_))
+    recipe.architecture(max(all_["depths"]), source.features, source.outputs)  # is it too large?
+    trials = range(all_["first_trial"], all_["first_trial"] + all_["trials"])
+    return Design(all_["depths"], all_["noise"], trials, source, recipe)

@@ -2,7 +2,6 @@
 
 from lnnlib.analysis.escape import by_ratio, escape_times
 from lnnlib.analysis.statistics import quantile, share
-from lnnlib.analysis.wording import percent, waiting
 from lnnlib.charts import BLUE, GREEN, GREY, Chart, depth_colour, dots
 from lnnlib.charts.experiments import failed, share_curve, with_interval
 from lnnlib.charts.runs import counting_axis, share_axis, steps_axis
@@ -12,7 +11,8 @@ from lnnlib.explorers.controls import SEED, Menu, Slider, depth_slider, evenly, 
 from lnnlib.explorers.explorer import View, explorer
 from lnnlib.jobs import Job, in_turn
 from lnnlib.models.starts import STARTS
-from lnnlib.training.step import OPTIMIZERS
+from lnnlib.text.wording import percent, waiting
+from lnnlib.training.update import OPTIMIZERS
 
 TRIALS, STEPS, NOISE = 48, 10_000, 0.05
 DEPTHS = (1, 2, 4, 6, 8, 10)
@@ -24,7 +24,7 @@ DEPTHS = (1, 2, 4, 6, 8, 10)
     depth=depth_slider(10, 2),
     width=Slider("Width", range(1, 5), 1),
     init=Menu("Start", STARTS),
-    optimizer=Menu("Optimiser", OPTIMIZERS),
+    optimizer=Menu("Optimiser", tuple(OPTIMIZERS)),
     lr=Slider("Step size α", one_two_five(1e-4, 1), 1e-3),
     seed=SEED,
 )

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from lnnlib.analysis.statistics import summarise
-from lnnlib.analysis.wording import number
 from lnnlib.charts import GREEN, RED, Axis, Chart, depth_colour, dots, level, line
 from lnnlib.charts.experiments import curves, error_by_depth
 from lnnlib.charts.runs import counting_axis, fit_chart, padded, straight
@@ -13,11 +12,12 @@ from lnnlib.data.generator import synthetic
 from lnnlib.data.published import PAPER_DEPTHS, PAPER_NOISE, paper_table
 from lnnlib.experiments.design import design
 from lnnlib.experiments.experiment import conduct
-from lnnlib.experiments.results import Experiment
 from lnnlib.explorers.controls import SEED, Checks, Slider, depth_slider, evenly, one_two_five
 from lnnlib.explorers.explorer import View, explorer
 from lnnlib.jobs import Job
 from lnnlib.models.regression import least_squares
+from lnnlib.results.experiment import Experiment
+from lnnlib.text.wording import number
 
 REPEATS = 20
 

@@ -7,10 +7,10 @@ from string import Template
 from textwrap import dedent
 from typing import Any, ParamSpec, TypeVar
 
-from lnnlib.analysis.wording import Rows
 from lnnlib.charts import Chart
 from lnnlib.explorers.controls import Control
 from lnnlib.jobs import Job
+from lnnlib.text.wording import Rows
 
 RESULTS_REMEMBERED = 32
 

@@ -3,7 +3,6 @@
 import numpy as np
 
 from lnnlib.analysis.derivatives import gradient
-from lnnlib.analysis.wording import number
 from lnnlib.charts import (
     BLUE,
     GREEN,
@@ -22,11 +21,13 @@ from lnnlib.charts import (
 from lnnlib.charts.runs import counting_axis
 from lnnlib.checks import Array
 from lnnlib.data.generator import synthetic
+from lnnlib.experiments.run import train
 from lnnlib.explorers.controls import SEED, Menu, Slider, depth_slider, evenly, one_two_five
 from lnnlib.explorers.explorer import View, explorer
+from lnnlib.models.blueprint import start
 from lnnlib.models.layers import collapse
-from lnnlib.models.starts import start
-from lnnlib.training.run import Run, train
+from lnnlib.results.run import Run
+from lnnlib.text.wording import number
 
 MOST_LAYERS = 10
 LANDSCAPE_STEPS, LEAST_LOSS = 400, 1e-6

@@ -4,17 +4,17 @@ from functools import cache
 
 import numpy as np
 
-from lnnlib.analysis.wording import number
 from lnnlib.charts import BLUE, GREEN, GREY, RED, Axis, Chart, dots, level, line, spans
 from lnnlib.charts.runs import fit_chart, straight
 from lnnlib.checks import Array
 from lnnlib.data.published import auto_mpg
+from lnnlib.experiments.run import train
 from lnnlib.explorers.controls import Menu, Slider, evenly
 from lnnlib.explorers.explorer import View, explorer
 from lnnlib.models.line import Line
 from lnnlib.models.node import node
 from lnnlib.models.regression import least_squares
-from lnnlib.training.run import train
+from lnnlib.text.wording import number
 
 CARS, EPOCHS = 392, 100
 LABELS = "pounds (standardised)", "miles per gallon"

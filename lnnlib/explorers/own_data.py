@@ -6,16 +6,15 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from lnnlib.analysis.statistics import share
-from lnnlib.analysis.wording import percent
 from lnnlib.charts import Chart
 from lnnlib.data.hints import Hints
 from lnnlib.data.published import AUTO_MPG
-from lnnlib.experiments import report
 from lnnlib.experiments.comparison import comparing
 from lnnlib.explorers.controls import SEED, Box, File, Menu, Slider, Subset, Upload, one_two_five
 from lnnlib.explorers.explorer import Captioned, View, explorer
 from lnnlib.jobs import IN_BROWSER, Job
 from lnnlib.saved import comparison_files
+from lnnlib.text.wording import percent
 
 if TYPE_CHECKING:
     from lnnlib.data.table import Table
@@ -111,9 +110,9 @@ def your_data(
         f"On {'your table' if file else 'Auto MPG'}, {shallow} of starts reach the optimum at "
         f"depth 1, and {deep} at depth {DEPTHS[-1]}."
     )
-    notes = [_in_our_words(" ".join(chosen.sentences())), *report.notes(result)]
+    notes = [_in_our_words(" ".join(chosen.sentences())), *result.notes()]
     account = Captioned("What became of each line", chosen.lines.rows(), folded=file is None)
-    tables: list[Any] = [report.line_rows(result), report.depth_rows(result), *preview, account]
+    tables: list[Any] = [result.line_table(), result.table(), *preview, account]
     settings = {"file": getattr(file, "name", AUTO_MPG.name), "y": [y], "x": x, **_given(hints)}
     files = comparison_files(result, chosen, settings | {"depths": DEPTHS, **training})
     charts = [chart for chart in files.values() if isinstance(chart, Chart)]

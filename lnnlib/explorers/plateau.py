@@ -8,7 +8,6 @@ import numpy as np
 from lnnlib.analysis.escape import by_ratio, escape_times
 from lnnlib.analysis.statistics import share
 from lnnlib.analysis.theory import saxe_slope
-from lnnlib.analysis.wording import number, percent
 from lnnlib.charts import BLUE, GREEN, GREY, ORANGE, Axis, Chart, depth_colour, dots, line, upright
 from lnnlib.charts.experiments import share_by_steps
 from lnnlib.charts.runs import fit_chart, steps_axis, straight
@@ -16,10 +15,12 @@ from lnnlib.data.dataset import Dataset
 from lnnlib.data.generator import synthetic
 from lnnlib.experiments.design import design
 from lnnlib.experiments.experiment import conduct
+from lnnlib.experiments.run import train
 from lnnlib.explorers.controls import SEED, Checks, Slider, depth_slider, evenly, one_two_five
 from lnnlib.explorers.explorer import View, explorer
 from lnnlib.jobs import Job
-from lnnlib.training.run import Run, train
+from lnnlib.results.run import Run
+from lnnlib.text.wording import number, percent
 
 VISIBLE_NOISE = 0.3
 PAPER_STEPS, LAST = 10_000, 10**6

@@ -1,10 +1,14 @@
 """The linear network as a PyTorch module."""
 
-from itertools import pairwise
+from typing import Any, Unpack
 
-from lnnlib.models.layers import Layers, collapse, sizes_of
+import numpy as np
+
+from lnnlib.models.architecture import Architecture
+from lnnlib.models.blueprint import Blueprint, NetworkOptions, start
+from lnnlib.models.layers import Layers, collapse
 from lnnlib.models.line import Line
-from lnnlib.models.starts import start
+from lnnlib.options import takes
 
 try:
     import torch
@@ -14,31 +18,48 @@ except ModuleNotFoundError:
     ) from None
 
 
+class Diagonal(torch.nn.Linear):
+    """A linear layer that has only the diagonal's weights, as a column."""
+
+    def forward(self, x: torch.Tensor) -> torch.Tensor:
+        return x * self.weight[:, 0] + (0 if self.bias is None else self.bias)
+
+
 class LinearNetwork(torch.nn.Module):
-    """`depth` `torch.nn.Linear` layers with nothing between them, in float64.
+    """`depth` `torch.nn.Linear` layers with nothing between them."""
 
-    It maps x of shape (n,) or (n, features) to predictions of shape (n, 1). It starts
-    where `train` does for the same `init`, `seed` and `trial`. With no `seed`, the start
-    follows `torch.manual_seed`, like any other module's.
-    """
-
+    @takes(NetworkOptions, positional=["depth", "width", "features"])
     def __init__(
         self,
-        depth: int = 1,
-        width: int = 1,
+        *_: Any,
+        depth: int | None = None,
         features: int = 1,
-        *,
-        init: str = "default",
+        outputs: int = 1,
         seed: int | None = None,
         trial: int = 0,
+        **options: Unpack[NetworkOptions],
     ) -> None:
+        """It maps x of shape (n,) or (n, features) to predictions of shape (n, outputs).
+
+        Args:
+            depth: The number of layers; 1 by default.
+            features: The number of inputs.
+            outputs: The number of targets.
+            seed: With `trial`, gives the start that `train` has. With no seed, the start follows
+                `torch.manual_seed`, like any other module's.
+            trial: The trial's number in `run_experiment`.
+        """
         super().__init__()
         seed = int(torch.randint(2**62, ())) if seed is None else seed
-        layers = start(init, depth, width, features=features, seed=seed, trial=trial)
-        linears = [torch.nn.Linear(*pair) for pair in pairwise(sizes_of(layers))]
-        for linear, (weights, biases) in zip(linears, layers, strict=True):
-            linear.weight.data, linear.bias.data = torch.tensor(weights), torch.tensor(biases)
-        self.stack = torch.nn.Sequential(*linears)
+        sizes: Any = {"depth": depth, "features": features, "outputs": outputs}
+        layers, blueprint = start(**sizes, seed=seed, trial=trial, **options), Blueprint(**options)
+        self.architecture = Architecture.of(layers, blueprint.bias, blueprint.diagonal)
+        self.stack = torch.nn.Sequential()
+        for slot, weights, biases in self.architecture.views(self.architecture.flatten(layers)):
+            kind = Diagonal if slot.diagonal else torch.nn.Linear
+            self.stack.append(linear := kind(weights.shape[1], slot.n_out, blueprint.bias))
+            for parameter, values in zip(linear.parameters(), (weights, biases), strict=False):
+                parameter.data = torch.tensor(values)
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
         x = torch.as_tensor(x, dtype=next(self.parameters()).dtype)
@@ -47,8 +68,8 @@ class LinearNetwork(torch.nn.Module):
     @property
     def layers(self) -> Layers:
         """A copy of each layer's (weights, biases), as NumPy arrays."""
-        arrays = [parameter.numpy(force=True).copy() for parameter in self.parameters()]
-        return list(zip(arrays[::2], arrays[1::2], strict=True))
+        parts = [parameter.numpy(force=True).ravel() for parameter in self.parameters()]
+        return self.architecture.unflatten(np.concatenate(parts))
 
     def line(self) -> Line:
         """The line that the network computes now."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from lnnlib import checks
 from lnnlib.checks import Array
+from lnnlib.data import arrays
 from lnnlib.models.line import Line
 
 ACTIVATIONS: dict[str, Callable[[Array], Array]] = {
@@ -19,5 +20,5 @@ ACTIVATIONS: dict[str, Callable[[Array], Array]] = {
 def node(x: Any, weights: Any, bias: float = 0.0, activation: str = "identity") -> Array:
     """φ(weights · x + bias) for each row of x, where φ is "identity", "sigmoid" or "tanh"."""
     activate = ACTIVATIONS[checks.one_of("activation", activation, ACTIVATIONS)]
-    slope = checks.finite_array("weights", weights).reshape(-1)
-    return activate(Line(slope, float(checks.finite_array("bias", bias))).predict(x))
+    slope = arrays.finite("weights", arrays.in_column_order("weights", weights, x)).reshape(-1)
+    return activate(Line(slope, float(arrays.finite("bias", bias))).predict(x))

@@ -1,17 +1,19 @@
 """Exact least squares: the line that every network is trying to reach."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from lnnlib import checks
 from lnnlib.checks import Array
-from lnnlib.models.line import Line
+from lnnlib.data import arrays
+from lnnlib.models.columns import BLOCK_ROWS, Columns, varies
+from lnnlib.models.line import Line, plain
 
-ROUNDING = 4 * np.finfo(float).eps  # a value's own error, relative to its size
-REFINEMENTS = 2
-BLOCK_ROWS = 16_384
+# Condition numbers above which the first answer is refined, and refined in extended precision.
+ILL_CONDITIONED, VERY_ILL_CONDITIONED = 30, 1_000
+REFINEMENTS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,66 +24,86 @@ class Fit(Line):
     collinear: tuple[int, ...]
 
 
-def least_squares(x: Any, y: Any) -> Fit:
+class Solution(NamedTuple):
+    """`slope @ seen` is the part of a slope that the rows can see: all of it, unless many lines
+    are best.
+    """
+
+    slope: Array
+    intercept: Array
+    seen: Array
+
+
+def least_squares(x: Any, y: Any, *, bias: bool = True) -> Fit:
     """The line with the least squared error. Of several such lines, the one with the least slope.
 
     A constant column gets slope 0, and collinear columns share their slope (minimum norm).
-    x is (n,) or (n, features), and y is (n,) or (n, 1).
+    x is (n,) or (n, features), and y is (n,) or (n, outputs). Without `bias`, the line goes
+    through the origin.
     """
-    x, y = checks.rows(x, y)
-    d = x.shape[1]
-    # Extended precision, where the processor has it, is worth three digits on NIST's hard sets.
-    x_mean, y_mean = (values.mean(axis=0, dtype=np.longdouble) for values in (x, y))
-    x_mean += sum((x[rows] - x_mean).sum(axis=0) for rows in _blocks(x)) / len(x)
-    triangle: Any = np.zeros((0, d))
-    for rows in _blocks(x):
-        triangle = np.linalg.qr(np.vstack([triangle, (x[rows] - x_mean).astype(float)]), mode="r")
-    blur = ROUNDING * np.sqrt(len(x)) * np.maximum(x.max(axis=0), -x.min(axis=0))
-    constant = np.linalg.norm(triangle, axis=0) <= blur
-    recipes, idle = _orthonormalise(triangle, blur, np.flatnonzero(~constant))
+    labels = arrays.columns_of(x), arrays.columns_of(y)
+    return replace(best_line(*arrays.rows(x, y), checks.yes_or_no("bias", bias)), labels=labels)
 
-    slope = np.zeros(d, np.longdouble)
-    for _ in range(1 + REFINEMENTS):  # each pass fits what the last one left over
-        covariance = np.zeros(d, np.longdouble)
-        for rows in _blocks(x):
+
+def best_line(x_rows: Array, y_rows: Array, bias: bool) -> Fit:
+    x, y = Columns.of(x_rows, bias), Columns.of(y_rows, bias)
+    slope, intercept, seen = solve(x, y, y.covariance(x))
+    constant, hidden = ~varies(x.mean, x.spread)[:, 0], (seen != np.eye(len(seen))).any(axis=0)
+    named = (tuple(np.flatnonzero(which).tolist()) for which in (constant, hidden & ~constant))
+    return Fit(*plain(slope, intercept), *named)
+
+
+def solve(x: Columns, y: Columns, covariance: Array) -> Solution:
+    """Solve a stack of data sets by the singular values of x's root, with its units divided out.
+
+    A mix of columns counts as zero when it is no longer than their rounding error.
+    """
+    scale = np.where(varies(x.mean, x.spread), x.spread, np.inf).mT
+    _, lengths, mixes = np.linalg.svd(x.root / scale)
+    doubt = abs(mixes) @ (x.blur / scale.mT)
+    kept = lengths[..., None] > np.maximum(doubt, np.finfo(float).eps)
+    whiten = mixes / scale / np.where(kept, lengths[..., None], np.inf)
+    slope = covariance @ whiten.mT @ whiten
+    intercept = y.mean - slope @ x.mean
+
+    stack, features = slope.shape[:-2], slope.shape[-1]
+    seen = np.broadcast_to(np.eye(features), (*stack, features, features)).copy()
+    condition = lengths[..., 0] / lengths.min(axis=-1, where=kept[..., 0], initial=np.inf)
+    delicate = (condition > ILL_CONDITIONED) | ~kept.all(axis=(-2, -1))
+    for index in map(tuple, np.argwhere(np.broadcast_to(delicate, stack))):
+        at = tuple(k % n for k, n in zip(index, delicate.shape, strict=True))  # x can be shared
+        idle = ~kept[at][:, 0]
+        seen[index] = _seen(mixes[at][idle], doubt[at][idle], scale[at][0])
+        precision = np.longdouble if condition[at] > VERY_ILL_CONDITIONED else np.float64
+        rows = x.values[at], y.values[index], bool(x.mean[at].any() or y.mean[index].any())
+        slope[index], intercept[index] = _refine(*rows, whiten[at], seen[index], precision)
+    return Solution(slope, intercept, seen)
+
+
+def _seen(idle: Array, doubt: Array, scale: Array) -> Array:
+    """The projection that removes the `idle` mixes of columns, and the constant columns."""
+    share = np.linalg.norm(idle, axis=0)
+    involved = (share > np.sqrt(doubt.max(initial=0))) & np.isfinite(scale)
+    seen, count = np.diag(np.isfinite(scale) * 1.0), len(idle) - np.isinf(scale).sum()
+    mixes = np.linalg.svd(idle[:, involved], full_matrices=False)[2][:count]
+    basis = np.linalg.qr((mixes / scale[involved]).T)[0]
+    seen[np.ix_(involved, involved)] -= basis @ basis.T
+    return seen
+
+
+def _refine(
+    x: Array, y: Array, centre: bool, whiten: Array, seen: Array, precision: Any
+) -> tuple[Array, Array]:
+    """Each pass fits what the last one left over. Extended precision is worth three digits."""
+    n = x.shape[1]
+    x_mean, y_mean = (part.mean(1, precision, keepdims=True) * centre for part in (x, y))
+    slope = np.zeros((len(y), len(x)), precision)
+    for _ in range(REFINEMENTS):
+        covariance = np.zeros_like(slope)
+        for first in range(0, n, BLOCK_ROWS):
+            rows = np.s_[:, first : first + BLOCK_ROWS]
             centred = x[rows] - x_mean
-            covariance += (y[rows] - y_mean - centred @ slope) @ centred
-        slope += recipes.T @ (recipes @ covariance)
-    if len(idle):
-        slope -= idle.T @ np.linalg.lstsq(idle.T, slope.astype(float))[0]
-    return Fit(
-        slope.astype(float),
-        float(y_mean - x_mean @ slope),
-        tuple(np.flatnonzero(constant).tolist()),
-        tuple(np.flatnonzero(idle.any(axis=0)).tolist()),
-    )
-
-
-def _blocks(x: Array) -> list[slice]:
-    return [slice(first, first + BLOCK_ROWS) for first in range(0, len(x), BLOCK_ROWS)]
-
-
-def _orthonormalise(table: Array, blur: Array, columns: Any) -> tuple[Array, Array]:
-    """Gram-Schmidt. Returns mixes of columns that are orthonormal, and mixes that are zero.
-
-    A mix counts as zero when it is no longer than the rounding error (`blur`) of its columns,
-    so the answer does not depend on any column's units.
-    """
-    d = table.shape[1]
-    basis, recipes, idle = np.zeros((0, len(table))), np.zeros((0, d)), np.zeros((0, d))
-    for column in columns:
-        vector, recipe = table[:, column], np.eye(1, d, column)[0]
-        for _ in range(2):  # once more, to remove what rounding left behind
-            overlap = basis @ vector
-            vector, recipe = vector - overlap @ basis, recipe - overlap @ recipes
-        length, doubt = np.linalg.norm(vector), abs(recipe) @ blur
-        if length > doubt:
-            basis, recipes = (
-                np.vstack([basis, vector / length]),
-                np.vstack([recipes, recipe / length]),
-            )
-        else:
-            recipe[abs(recipe) * np.linalg.norm(table, axis=0) <= doubt] = 0
-            recipe[column] = 1
-            idle = np.vstack([idle, recipe])
-    return recipes, idle
+            covariance += (y[rows] - y_mean - slope @ centred) @ centred.T / n
+        slope += covariance @ whiten.T @ whiten
+    slope = slope @ seen
+    return slope, y_mean - slope @ x_mean

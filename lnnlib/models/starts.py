@@ -1,47 +1,41 @@
 """Where training starts. A start depends on the seed, the trial and the network's shape alone."""
 
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 
-from lnnlib import checks
 from lnnlib.checks import Array
-from lnnlib.models.layers import Layers, Sizes, count_parameters, layer_sizes, unflatten
+from lnnlib.data.dataset import stream
+from lnnlib.models.architecture import Architecture
+from lnnlib.models.layers import check_layers
 
 STARTS = ("default", "normal", "xavier", "orthogonal", "identity", "zeros")
 
 
-def start(
-    init: str = "default",
-    depth: int = 1,
-    width: int = 1,
-    *,
-    features: int = 1,
-    seed: int = 0,
-    trial: int = 0,
-) -> Layers:
-    """The layers that `train` and `run_experiment` start from.
-
-    ============  ==========================================================
-    default       PyTorch's: weights and biases uniform on ±1/√in
-    normal        weights and biases standard normal
-    xavier        weights uniform on ±√(6/(in + out)), biases 0
-    orthogonal    random weights with orthonormal rows or columns, biases 0
-    identity      ones on the diagonal of each weight matrix, 0 elsewhere
-    zeros         every number 0
-    ============  ==========================================================
-    """
-    sizes, trial = layer_sizes(features, depth, width), checks.whole("trial", trial, 0)
-    init, seed = checks.one_of("init", init, STARTS), checks.whole("seed", seed, 0)
-    return unflatten(draw_starts(init, sizes, seed, range(trial, trial + 1))[0], sizes)
+def draw_starts(init: Any, shape: Architecture, seed: int, trials: range) -> Array:
+    """One flat start for each trial, from a name, a function or a list of layers."""
+    if isinstance(init, str):
+        return _named(init, shape, seed, trials)
+    function = init if callable(init) else lambda *_: init
+    streams = (stream(seed, 4, trial, *shape.sizes) for trial in trials)
+    return np.array([_given(function(rng, shape.sizes), shape) for rng in streams])
 
 
-def draw_starts(init: str, sizes: Sizes, seed: int, trials: range) -> Array:
-    """One flat start for each trial."""
-    draw = _normals if init in ("normal", "orthogonal") else _uniforms
-    flat = draw(sizes, seed, trials)
-    for weights, biases in unflatten(flat, sizes):
-        n_out, n_in = weights.shape[1:]
+def _named(init: str, shape: Architecture, seed: int, trials: range) -> Array:
+    full = replace(shape, bias=True)  # so that leaving the biases out changes no weight
+    if init in ("normal", "orthogonal"):
+        streams = (stream(seed, 2, trial, *shape.sizes) for trial in trials)
+        flat = np.array([rng.standard_normal(full.count) for rng in streams])
+    else:
+        rng = stream(seed, 1, *shape.sizes)
+        rng.bit_generator.advance(trials.start * full.count)  # a uniform takes one draw
+        flat = 2 * rng.random((len(trials), full.count)) - 1
+    for _, weights, biases in full.views(flat):
+        weights = weights[..., None, None] if shape.diagonal else weights  # each is a 1 by 1 layer
+        n_out, n_in = weights.shape[-2:]
         match init:
-            case "default":
+            case "default" if n_in > 1:
                 weights /= np.sqrt(n_in)
                 biases /= np.sqrt(n_in)
             case "xavier":
@@ -52,21 +46,24 @@ def draw_starts(init: str, sizes: Sizes, seed: int, trials: range) -> Array:
                 weights[:], biases[:] = np.eye(n_out, n_in), 0
             case "zeros":
                 weights[:], biases[:] = 0, 0
+    return flat if shape.bias else np.hstack([flat[:, at.weights : at.biases] for at in full.slots])
+
+
+def _given(given: Any, shape: Architecture) -> Array:
+    layers = check_layers("init", given)
+    if (sizes := Architecture.of(layers).sizes) != shape.sizes:
+        raise ValueError(
+            f"init's layers take {sizes[0]} inputs and give {sizes[1:]}, "
+            f"but x has {shape.sizes[0]} features and the network needs {shape.sizes[1:]}"
+        )
+    flat = shape.flatten(layers)
+    if np.count_nonzero(flat) < sum(np.count_nonzero(part) for layer in layers for part in layer):
+        biased = not shape.bias and any(biases.any() for _, biases in layers)
+        cause = (
+            "biases, but bias=False" if biased else "weights off the diagonal, but diagonal=True"
+        )
+        raise ValueError(f"init has {cause}")
     return flat
-
-
-def _uniforms(sizes: Sizes, seed: int, trials: range) -> Array:
-    # A uniform takes exactly one draw, so one stream can skip straight to any trial.
-    count = count_parameters(sizes)
-    stream = np.random.PCG64(np.random.SeedSequence(seed, spawn_key=(1, *sizes)))
-    stream.advance(trials.start * count)
-    return 2 * np.random.Generator(stream).random((len(trials), count)) - 1
-
-
-def _normals(sizes: Sizes, seed: int, trials: range) -> Array:
-    count = count_parameters(sizes)
-    seeds = (np.random.SeedSequence(seed, spawn_key=(2, trial, *sizes)) for trial in trials)
-    return np.array([np.random.default_rng(one).standard_normal(count) for one in seeds])
 
 
 def _orthonormal(gaussian: Array) -> Array:

@@ -10,9 +10,10 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
 
-from lnnlib.experiments.design import Design, design
-from lnnlib.models.layers import count_parameters, layer_sizes
-from lnnlib.sweeps.grid import Grid
+from lnnlib.experiments.design import design
+from lnnlib.models.blueprint import Blueprint
+from lnnlib.sweeps.grid import LISTS, Grid
+from lnnlib.training.design import Design
 
 WORK = 2**35  # parameters times steps
 MOST_RUNS = 2**16
@@ -20,6 +21,7 @@ MANY_CHUNKS = 100_000  # beyond about this many, chunks grow instead
 NOISE_LEVELS = 4
 BLOCK = 16  # runs that train side by side
 SET_UP_STEPS = 1_000  # what drawing a run's data and start costs
+FLOW_STEPS = 100_000  # what a flow costs, however long it is
 TORCH_SLOWDOWN = 2_000
 
 
@@ -40,7 +42,7 @@ class Chunk:
     def plan(self) -> Design:
         axes = self.axes
         depths, noise, trials = axes.pop("depth"), axes.pop("noise"), axes.pop("trial")
-        own = {name: value for name, (value,) in axes.items()}
+        own = {name: axes.get(name, self.grid.settings[name])[0] for name in LISTS}
         own |= {"depths": depths, "noise": noise, "trials": len(trials), "first_trial": trials[0]}
         return design(**self.grid.settings | own)
 
@@ -57,7 +59,7 @@ def _places(grid: Grid) -> Iterator[tuple[slice, ...]]:
 
     for width, features in product(cuts("width"), cuts("features")):
         depths, trials = _size(grid, *axes["width"][width], *axes["features"][features])
-        others = cuts("init"), cuts("optimizer"), cuts("lr"), cuts("trial", trials)
+        others = *map(cuts, list(axes)[4:-1]), cuts("trial", trials)
         yield from product(
             cuts("depth", depths), [width], cuts("noise", NOISE_LEVELS), [features], *others
         )
@@ -66,8 +68,9 @@ def _places(grid: Grid) -> Iterator[tuple[slice, ...]]:
 def _size(grid: Grid, width: int, features: int) -> tuple[int, int]:
     """How many depths and trials go in a chunk. Its depths share data, which are dear to make."""
     settings = grid.settings
-    sizes = layer_sizes(features, max(settings["depths"]), width)
-    work = (count_parameters(sizes) + features**2) * (settings["steps"] + SET_UP_STEPS)
+    shape = Blueprint(width=width).architecture(max(settings["depths"]), features, 1)
+    steps = FLOW_STEPS if settings["engine"] == "flow" else settings["steps"]
+    work = (shape.count + features**2) * (steps + SET_UP_STEPS) * max(settings["outputs"])
     work *= TORCH_SLOWDOWN if settings["engine"] == "torch" else 1
     runs = max(min(WORK // work, MOST_RUNS), math.prod(grid.shape) // MANY_CHUNKS)
     levels = min(len(settings["noise"]), NOISE_LEVELS)

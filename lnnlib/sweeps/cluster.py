@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
-from lnnlib.experiments.design import Design
 from lnnlib.experiments.experiment import conduct
-from lnnlib.experiments.results import Experiment
-from lnnlib.jobs import Job, finish, one_blas_thread
+from lnnlib.jobs import Job, finish
+from lnnlib.results.experiment import Experiment
 from lnnlib.sweeps.chunks import Chunk
 from lnnlib.sweeps.local import Keep
+from lnnlib.training.design import Design
 
 try:
     from distributed import Client, KilledWorker
@@ -64,7 +64,6 @@ def on_cluster(chunks: Sequence[Chunk], keep: Keep, client: Client) -> Job[None]
 
 def train_chunk(plan: Design) -> Experiment:
     """What a worker does. It takes one thread, since Dask gives each core its own chunk."""
-    one_blas_thread()  # never undone, because the worker's other threads rely on it too
     return finish(conduct(plan, record=[], threads=1), progress=False)
 
 

@@ -4,13 +4,12 @@ A chunk's file is named SWEEP-NUMBER-CHECKSUM.parquet, so that a file from anoth
 one with a single wrong byte, is known before it is parsed.
 """
 
-import hashlib
 import io
-import json
 import logging
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -19,6 +18,7 @@ from filelock import FileLock, Timeout
 from lnnlib.sweeps import atomic, manifest
 from lnnlib.sweeps.chunks import Chunk
 from lnnlib.sweeps.grid import Grid
+from lnnlib.sweeps.manifest import Manifest, checksum
 from lnnlib.sweeps.table import ERRORS, Results, results_of, tidy
 
 log = logging.getLogger(__name__)
@@ -26,9 +26,19 @@ log = logging.getLogger(__name__)
 
 class Folder:
     def __init__(self, path: Path, grid: Grid) -> None:
-        self.path, self.grid = path, grid
-        self.sweep = _checksum(json.dumps(grid.settings, sort_keys=True).encode())
-        self.pattern = re.compile(self.sweep + r"-(\d+)-[0-9a-f]+\.parquet")
+        self.path, self.grid, self.manifest = path, grid, Manifest(grid.settings)
+
+    @classmethod
+    def open(cls, path: Path) -> "Folder":
+        """The sweep that is stored there, to read."""
+        stored = manifest.read(path)
+        folder = cls(path, stored.grid)
+        folder.manifest = stored
+        return folder
+
+    @property
+    def pattern(self) -> re.Pattern[str]:
+        return re.compile(self.manifest.name + r"-(\d+)-[0-9a-f]+\.parquet")
 
     def check(self) -> None:
         """Refuse anything but a new folder, an empty one, or one that holds only this sweep."""
@@ -38,7 +48,8 @@ class Folder:
             raise ValueError(f"{self.path} is a file; a sweep needs a folder")
         names = {path.name for path in self.path.iterdir() if not path.name.startswith(".")}
         if manifest.NAME in names:
-            manifest.check_same(self.path, self.grid)
+            self.manifest = manifest.read(self.path)
+            manifest.check_resumable(self.path, self.manifest, self.grid)
             names -= {manifest.NAME, *filter(self.pattern.fullmatch, names)}
         if names:
             raise ValueError(
@@ -58,10 +69,13 @@ class Folder:
         with lock:
             self.check()  # again, in case another sweep came and went
             if not (self.path / manifest.NAME).exists():
-                self._write(manifest.NAME, manifest.encode(self.grid))
+                self._write(manifest.NAME, self.manifest.encode())
             yield
 
     def save(self, chunk: Chunk, results: Results) -> None:
+        if self.manifest.version < manifest.VERSION:  # an older lnnlib would misread this chunk
+            self.manifest = replace(self.manifest, version=manifest.VERSION)
+            self._write(manifest.NAME, self.manifest.encode())
         content = tidy(chunk.axes, results).to_parquet(index=False)
         self._write(self._name(chunk.number, content), content)
 
@@ -80,8 +94,8 @@ class Folder:
                     path.unlink()
 
     def _name(self, number: int, content: bytes) -> str:
-        stem = f"{self.sweep}-{number:06}"
-        return f"{stem}-{_checksum(stem.encode() + content)}.parquet"
+        stem = f"{self.manifest.name}-{number:06}"
+        return f"{stem}-{checksum(stem.encode() + content)}.parquet"
 
     def _write(self, name: str, content: bytes) -> None:
         try:
@@ -90,7 +104,3 @@ class Folder:
             advice = "finished chunks are safe, and the same sweep resumes from them"
             cause = f"cannot write in {self.path}: {error.strerror}; {advice}"
             raise OSError(error.errno, cause) from None
-
-
-def _checksum(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]

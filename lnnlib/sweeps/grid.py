@@ -1,33 +1,23 @@
 """A sweep's settings, checked once."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
-from itertools import islice
+from itertools import product
 from typing import Any
 
 from lnnlib import checks
-from lnnlib.data.generator import noise_level
-from lnnlib.experiments.design import design
-from lnnlib.models.layers import check_depth
-from lnnlib.models.starts import STARTS
-from lnnlib.training.step import OPTIMIZERS
+from lnnlib.experiments.design import ExperimentOptions, design
+from lnnlib.options import declared
 
 MAX_SETTINGS = 100_000
 MAX_RUNS = 50_000_000  # a table of about 4 GB
 
-# The settings that can be lists, from the slowest to change in the table to the fastest.
-LISTS: dict[str, Callable[[str, Any], Any]] = {
-    "depths": check_depth,
-    "width": checks.whole,
-    "noise": noise_level,
-    "features": checks.whole,
-    "init": partial(checks.one_of, choices=STARTS),
-    "optimizer": partial(checks.one_of, choices=OPTIMIZERS),
-    "lr": checks.non_negative,
-}
-SETTING_COLUMNS = ("depth", "width", "noise", "features", "init", "optimizer", "lr")
+OPTIONS = declared(ExperimentOptions)
+# Every table has these columns, from the slowest to change to the fastest. Any other option that
+# varies gets one after them, unless it is left at its default.
+ALWAYS = ("depths", "width", "noise", "features", "init", "optimizer", "lr")
+LISTS = (*ALWAYS, *(name for name, one in OPTIONS.items() if one.varies and name not in ALWAYS))
 
 
 @dataclass(frozen=True)
@@ -38,39 +28,48 @@ class Grid:
 
     @classmethod
     def of(cls, **given: Any) -> "Grid":
-        lists = {name: _values(name, given.pop(name)) for name in LISTS}
-        # If the largest network is allowed, so are the others.
-        plan = design(**{name: max(values) for name, values in lists.items()}, **given)
-        _check_size(math.prod(map(len, lists.values())), len(plan.trials))
-        shared = {
-            "trials": len(plan.trials),
-            "first_trial": plan.trials.start,
-            "steps": plan.recipe.steps,
-            "seed": plan.recipe.seed,
-            "correlation": float(plan.generator.correlation),
-            "engine": plan.recipe.engine,
-            "batch_size": plan.recipe.batch_size,
-        }
-        return cls(lists | shared)
+        if unknown := given.keys() - OPTIONS:
+            raise ValueError(f"a sweep has no setting {min(unknown)!r}")
+        grid = cls(
+            {name: _value(name, given.get(name, one.default)) for name, one in OPTIONS.items()}
+        )
+        _check_size(math.prod(len(grid.settings[name]) for name in LISTS), grid.settings["trials"])
+        # What cannot be combined, or is too large, shows at the ends of the lists.
+        corners = {name: _ends(grid.settings[name]) for name in LISTS}
+        for corner in product(*corners.values()):
+            design(**grid.settings | dict(zip(corners, corner, strict=True)))
+        return grid
 
     @property
     def axes(self) -> dict[str, Sequence[Any]]:
         """The values of each column that tells runs apart."""
-        first = self.settings["first_trial"]
-        lists = dict(zip(SETTING_COLUMNS, (self.settings[name] for name in LISTS), strict=True))
-        return lists | {"trial": range(first, first + self.settings["trials"])}
+        settings, first = self.settings, self.settings["first_trial"]
+        shown = (n for n in LISTS if n in ALWAYS or settings[n] != [OPTIONS[n].default])
+        lists = {name.replace("depths", "depth"): settings[name] for name in shown}
+        return lists | {"trial": range(first, first + settings["trials"])}
 
     @property
     def shape(self) -> tuple[int, ...]:
         return tuple(map(len, self.axes.values()))
 
 
-def _values(name: str, values: Any) -> list[Any]:
-    if isinstance(values, Iterable) and not isinstance(values, str):
-        values = list(islice(values, MAX_SETTINGS + 1))  # a vast range is refused at once
-        if len(values) > MAX_SETTINGS:
-            raise ValueError(f"{name} must have at most {MAX_SETTINGS:,} values")
-    return list(checks.several(name, values, LISTS[name]))
+def _value(name: str, value: Any) -> Any:
+    option = OPTIONS[name]
+    if name == "init":  # a function or a list of layers could not be stored
+        return list(checks.several(name, value, lambda *one: option.check(name, _text(*one))))
+    if option.varies:
+        return list(checks.several(name, value, option.check))
+    return list(option.check(name, value)) if name in LISTS else option.check(name, value)
+
+
+def _text(name: str, value: Any) -> str:
+    if not isinstance(value, str):
+        raise ValueError(f"in a sweep, {name} must be the name of a start")
+    return value
+
+
+def _ends(values: list[Any]) -> Any:
+    return values if isinstance(values[0], str) else sorted({min(values), max(values)})
 
 
 def _check_size(settings: int, trials: int) -> None:

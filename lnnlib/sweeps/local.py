@@ -7,8 +7,8 @@ from contextlib import closing
 from typing import TypeAlias
 
 from lnnlib.experiments.experiment import conduct
-from lnnlib.experiments.results import Experiment
-from lnnlib.jobs import Job, in_turn, one_blas_thread, together
+from lnnlib.jobs import Job, in_turn, together
+from lnnlib.results.experiment import Experiment
 from lnnlib.sweeps.chunks import Chunk
 
 Keep: TypeAlias = Callable[[Chunk, Experiment], None]
@@ -19,8 +19,7 @@ CHUNKS_PER_THREAD = 64  # queued at once, because watching a longer queue takes 
 def on_threads(chunks: Sequence[Chunk], keep: Keep, threads: int) -> Job[None]:
     """Hand each chunk and its result to `keep`, as soon as it ends."""
     count = math.ceil(len(chunks) / (CHUNKS_PER_THREAD * threads))
-    with one_blas_thread():  # or the first chunk to end would lift the limit for the others
-        yield from in_turn([_batch(chunks[i::count], keep, threads) for i in range(count)])
+    yield from in_turn([_batch(chunks[i::count], keep, threads) for i in range(count)])
 
 
 def _batch(chunks: Sequence[Chunk], keep: Keep, threads: int) -> Job[None]:

@@ -5,43 +5,36 @@ from contextlib import ExitStack
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import pandas as pd
 
 from lnnlib import checks
-from lnnlib.data.published import PAPER_DEPTHS, PAPER_NOISE
-from lnnlib.experiments.results import Experiment
+from lnnlib.experiments.design import ExperimentOptions
 from lnnlib.jobs import Job, cores, finish, part
-from lnnlib.sweeps import manifest
+from lnnlib.options import takes
+from lnnlib.results.experiment import Experiment
 from lnnlib.sweeps.chunks import Chunk, divide
 from lnnlib.sweeps.folder import Folder
-from lnnlib.sweeps.grid import Grid
+from lnnlib.sweeps.grid import LISTS, Grid
 from lnnlib.sweeps.local import Keep, on_threads
-from lnnlib.sweeps.table import Table, results_of
+from lnnlib.sweeps.table import Tally, results_of
 
 Runner = Callable[[Sequence[Chunk], Keep], Job[None]]
 
 
+@takes(ExperimentOptions)
 def sweep(
     *,
-    depths: Iterable[int] | int = PAPER_DEPTHS,
-    width: Iterable[int] | int = 1,
-    noise: Iterable[float] | float = PAPER_NOISE,
-    features: Iterable[int] | int = 1,
-    init: Iterable[str] | str = "default",
-    optimizer: Iterable[str] | str = "gd",
-    lr: Iterable[float] | float = 1e-3,
-    trials: int = 100,
-    steps: int = 10_000,
-    seed: int = 0,
     out: str | PathLike[str] | None = None,
     client: Any = None,
     threads: int | None = None,
     progress: bool = True,
-    **options: Any,
+    **options: Unpack[ExperimentOptions],
 ) -> pd.DataFrame:
-    """Train `trials` networks for each combination of the first seven settings.
+    """Train `trials` networks for each combination of the options that are given as lists.
+
+    Those can be {lists}.
 
     The table has one row a run: its settings and `trial`, then the `train_mse`, `test_mse`,
     `deviation` and `status` that `run_experiment` gives it. A diverged run has infinite errors.
@@ -51,13 +44,8 @@ def sweep(
         client: A Dask client, or a scheduler's address, to run the chunks on a cluster.
         threads: How many to use without a cluster; all cores by default.
         progress: Show a bar on long work, in a terminal or a notebook.
-        **options: `correlation`, `first_trial`, `engine` and `batch_size`, as for
-            `run_experiment`.
     """
-    grid = Grid.of(
-        depths=depths, width=width, noise=noise, features=features, init=init,
-        optimizer=optimizer, lr=lr, trials=trials, steps=steps, seed=seed, **options,
-    )  # fmt: skip
+    grid = Grid.of(**options)
     threads = cores() if threads is None else checks.whole("threads", threads)
     runner: Runner = partial(on_threads, threads=threads)
     folder = None if out is None else Folder(Path(out).expanduser(), grid)
@@ -71,9 +59,12 @@ def sweep(
         return finish(_fill(grid, folder, runner), progress)
 
 
+sweep.__doc__ = str(sweep.__doc__).replace("{lists}", ", ".join(f"`{name}`" for name in LISTS))
+
+
 def _fill(grid: Grid, folder: Folder | None, runner: Runner) -> Job[pd.DataFrame]:
     """Take what the folder has, and run the rest."""
-    table, chunks = Table(grid), divide(grid)
+    table, chunks = Tally(grid), divide(grid)
     stored = _restore(table, chunks, folder.load(mend=True)) if folder else set()
 
     def keep(chunk: Chunk, experiment: Experiment) -> None:
@@ -89,10 +80,9 @@ def _fill(grid: Grid, folder: Folder | None, runner: Runner) -> Job[pd.DataFrame
 
 def read_sweep(folder: str | PathLike[str], *, partial: bool = False) -> pd.DataFrame:
     """The table that `sweep` stored in a folder. With `partial`, the runs that have ended."""
-    path = Path(folder).expanduser()
-    grid = manifest.read(path)
-    table, chunks = Table(grid), divide(grid)
-    stored = _restore(table, chunks, Folder(path, grid).load())
+    opened = Folder.open(path := Path(folder).expanduser())
+    table, chunks = Tally(opened.grid), divide(opened.grid)
+    stored = _restore(table, chunks, opened.load())
     if len(stored) < len(chunks) and not partial:
         raise ValueError(
             f"{path} lacks {len(chunks) - len(stored):,} of its {len(chunks):,} chunks; "
@@ -101,7 +91,7 @@ def read_sweep(folder: str | PathLike[str], *, partial: bool = False) -> pd.Data
     return table.frame()
 
 
-def _restore(table: Table, chunks: Sequence[Chunk], stored: Iterable[Any]) -> set[int]:
+def _restore(table: Tally, chunks: Sequence[Chunk], stored: Iterable[Any]) -> set[int]:
     numbers = set()
     for number, results in stored:
         table.put(chunks[number], results)

@@ -7,18 +7,18 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from lnnlib.experiments.results import Experiment
 from lnnlib.sweeps.chunks import Chunk
 from lnnlib.sweeps.grid import Grid
+from lnnlib.training.runs import Runs
+from lnnlib.training.status import STATUSES
 
 ERRORS = ("train_mse", "test_mse", "deviation")
-STATUSES = ("converged", "unfinished", "diverged")
 MISSING = -1  # pandas' code for no category
 
 Results: TypeAlias = dict[str, Any]  # an array of each error, and of positions in STATUSES
 
 
-def results_of(runs: Experiment | pd.DataFrame) -> Results:
+def results_of(runs: Runs | pd.DataFrame) -> Results:
     errors = {name: np.asarray(getattr(runs, name)) for name in ERRORS}
     return errors | {"status": pd.Categorical(np.ravel(runs.status), STATUSES).codes}
 
@@ -44,7 +44,7 @@ def _spread(values: Any, before: int, after: int) -> Any:
     return np.broadcast_to(values[:, None], (before, len(values), after)).flatten()
 
 
-class Table:
+class Tally:
     """Room for every run of a grid. Chunks can arrive in any order."""
 
     def __init__(self, grid: Grid) -> None:

@@ -1,1 +1,1 @@
-"""The gradient step, the ways of running it, and `train`."""
+"""The gradient, the optimisers, and `fit`, which runs them and says how each run ended."""

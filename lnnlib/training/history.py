@@ -1,23 +1,23 @@
 """What is recorded during training, and at which steps."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lnnlib import checks
 from lnnlib.checks import Array
-from lnnlib.models.layers import Layers, Sizes, unflatten
-from lnnlib.training.step import SLOPE
+from lnnlib.models.layers import Layers
 
-Steps = NDArray[np.int64]
+Steps = NDArray[Any]  # whole numbers; floats if the last is too large for an integer array
 
+ERRORS = 3  # a record begins with the train MSE, the test MSE and D
 DEFAULT_RECORDS = 100
 DEFAULT_NUMBERS = 2**23  # 64 MB: above this the default history is thinned further
 MAX_NUMBERS = 2**29  # 4 GB
-BLOWN_UP = 100  # an error this many times both its first value and mean y² has diverged
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +25,8 @@ class History:
     """Values at the recorded `steps`, which run along the last axis of the three errors.
 
     `deviation` is the paper's D: the sum of the absolute differences between the network's
-    slope and intercept and the least-squares ones. Errors are infinite once they overflow.
+    slope and intercept and the least-squares ones. If many lines are best, it is measured to the
+    nearest. Errors are infinite once they overflow.
     """
 
     steps: Steps
@@ -36,61 +37,100 @@ class History:
 
 @dataclass(frozen=True, eq=False)
 class RunHistory(History):
-    """One run's history, with its line: `slope` is [record, feature].
+    """One run's history. `slope`, `intercept` and `layers` are the run's, after an axis of records.
 
-    `test_mse` is empty without test rows. `layers` is empty unless asked for; otherwise it
-    lists (weights [record, out, in], biases [record, out]).
+    `test_mse` is empty without test rows, and `layers` without `record_layers=True`.
     """
 
     slope: Array
     intercept: Array
     layers: Layers
+    _sharpness: Callable[[], Array] = field(repr=False)
 
-    @classmethod
-    def of(cls, log: "Log", sizes: Sizes, tested: bool) -> "RunHistory":
-        readings, parameters = np.split(log.values[..., 0], [SLOPE + sizes[0]])
-        train_mse, test_mse, deviation, intercept = readings[:SLOPE]
-        layers = unflatten(parameters.T, sizes) if len(parameters) else []
-        test_mse = test_mse if tested else np.empty(0)
-        return cls(log.steps, train_mse, test_mse, deviation, readings[SLOPE:].T, intercept, layers)
+    @property
+    def singular_values(self) -> Array:
+        """How much the slope stretches each of its modes, as [record, mode], largest first."""
+        slope = self.slope.reshape(len(self.steps), -1, self.slope.shape[-1])
+        finite: Any = np.isfinite(slope).all(axis=(1, 2), keepdims=True)
+        return np.where(finite[..., 0], np.linalg.svdvals(np.where(finite, slope, 0)), np.inf)
+
+    @cached_property
+    def sharpness(self) -> Array:
+        """The top eigenvalue of the Hessian of the loss that is trained, at each record.
+
+        Plain descent can settle only where it is below 2 / lr. It needs `record_layers=True`.
+        """
+        if not self.layers:
+            raise ValueError("sharpness needs the layers; train with record_layers=True")
+        return self._sharpness()
 
 
 @dataclass(frozen=True, eq=False)
 class Log:
-    """Where an engine writes: `values` is [reading, record, run], from the run at `first` on."""
+    """Where an engine writes: `values` is [reading, record, run].
+
+    The readings are the errors, then with `lines` the intercept and the slope, then with `layers`
+    the parameters.
+    """
 
     steps: Steps
     values: Array
-    first: int = 0
+    lines: bool
+    layers: bool
+
+    @property
+    def readings(self) -> int:
+        return len(self.values)
+
+    def write(self, first: int, values: Array, runs: Any, for_ever: bool = False) -> None:
+        """`values` is [run, record, reading]. `for_ever` repeats one record to the end."""
+        records = slice(first, None if for_ever else first + values.shape[1])
+        runs = slice(None) if len(runs) == self.values.shape[-1] else runs
+        self.values[:, records, runs] = values.T
+
+
+class Finish(NamedTuple):
+    """How an engine left its runs.
+
+    `parameters` is [3, run, parameter]: at the end, and one and two steps later. A `resting` run
+    is changed by no further step. `unstable` marks a flow that plain descent could not hold.
+    """
+
+    parameters: Array
+    resting: Any
+    unstable: Any = False
 
 
 def recorded_steps(record: Any, steps: int, numbers: int) -> Steps:
     """The steps to record, always with the first and last, when each record takes `numbers`."""
+    chosen: Any
     if record is None:
         count = max(2, min(DEFAULT_RECORDS, DEFAULT_NUMBERS // numbers))
-        if steps <= count:
-            return np.arange(steps + 1, dtype=np.int64)
-        # Half evenly spaced and half by equal ratios, to suit a linear or a logarithmic axis.
-        half = count // 2
-        chosen = np.r_[np.linspace(0, steps, half + 1), np.geomspace(steps, 1, half)].round()
+        chosen, half, last = range(steps + 1), count // 2, float(steps)
+        if steps > count:  # half evenly spaced and half by equal ratios, to suit either axis
+            chosen = np.r_[np.linspace(0, last, half + 1), np.geomspace(last, 1, half)].round()
+            chosen = chosen[chosen < last]
     elif isinstance(record, Iterable) and not isinstance(record, str):
-        chosen = np.array([checks.whole("record", step, 0, steps) for step in record])
+        most = max(steps, int(float(steps)))  # a vast count may have been rounded to a float
+        chosen = [checks.whole("record", step, 0, most) for step in record]
     else:
-        every = checks.whole("record", record)
+        every = checks.whole("record", record, most=max(steps, 2**62))
         _check_size(steps // every + 1, numbers)
-        chosen = np.arange(0, steps, every)
-    marks = np.unique(np.r_[0, chosen, steps].astype(np.int64))
+        chosen = np.arange(-(-steps // every), dtype=_kind(steps)) * min(every, steps)
+    marks = np.unique(
+        np.concatenate([np.array(part, _kind(steps)) for part in ([0, steps], chosen)])
+    )
     _check_size(len(marks), numbers)
     return marks
+
+
+def _kind(steps: int) -> type:
+    return np.int64 if steps < 2**53 else np.float64
 
 
 def _check_size(records: int, numbers: int) -> None:
     if records * numbers > MAX_NUMBERS:
         raise ValueError(
             f"the history would take {records * numbers * 8 / 2**30:,.1f} GB, above the limit of "
-            f"{MAX_NUMBERS * 8 // 2**30} GB; record fewer steps or fewer trials, or use a sweep"
+            f"{MAX_NUMBERS * 8 // 2**30} GB; record fewer steps or fewer runs, or use a sweep"
         )
-
-
-def blown_up(first_mse: Any, last_mse: Any, mean_square_y: Any) -> Any:
-    return ~(last_mse / BLOWN_UP <= np.maximum(first_mse, mean_square_y)) | np.isinf(last_mse)

@@ -1,68 +1,78 @@
 """Standardising: train on columns of mean 0 and sd 1, and answer in the original units."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from lnnlib.checks import Array
-from lnnlib.data.dataset import Dataset
+from lnnlib.models.columns import varies
 from lnnlib.models.layers import Layers
-from lnnlib.training.history import RunHistory
-from lnnlib.training.moments import varies
+from lnnlib.training.gradient import Moments
+from lnnlib.training.problem import Goal, Misses, Problem
 
 
-@dataclass(frozen=True, eq=False)
-class Units:
-    """A standardised value is (value - centre) / spread."""
+class Units(NamedTuple):
+    """A standardised value is (value - centre) / spread. Each of these is a column.
+
+    Only a bias can undo a shift, so without any a centre is 0, and a spread is about 0.
+    """
 
     x_centre: Array
     x_spread: Array
-    y_centre: float
-    y_spread: float
+    y_centre: Array
+    y_spread: Array
 
     @classmethod
-    def of(cls, x: Array, y: Array) -> "Units":
-        """The units of these rows. A constant column of x becomes 0, and so gets no slope."""
-        x_centre, x_spread = np.array([_centre_and_spread(column) for column in x.T]).T
-        y_centre, y_spread = _centre_and_spread(y)
-        return cls(x_centre, x_spread, y_centre, y_spread if y_spread < np.inf else 1.0)
+    def of(cls, problem: Problem, bias: bool) -> "Units":
+        """A constant column of x becomes 0, and so gets no slope."""
+        x_mean, y_mean, variance, _ = (part[0] for part in problem.moments)
+        x_spread, y_spread = np.sqrt(variance.diagonal())[:, None], problem.y_spread[0]
+        y_spread = y_spread if bias else np.hypot(y_spread, problem.y_mean[0])
+        x_spread = np.where(varies(x_mean, x_spread), x_spread, np.inf)
+        return cls(x_mean, x_spread, y_mean, np.where(varies(y_mean, y_spread), y_spread, 1))
 
-    def standardise(self, data: Dataset) -> Dataset:
-        def convert(x: Array, y: Array) -> tuple[Array, Array]:
-            return (x - self.x_centre) / self.x_spread, (y - self.y_centre) / self.y_spread
+    def standardise(self, problem: Problem) -> Problem:
+        """Every summary converts exactly, so the rows need not be read again."""
+        x_centre, x_spread, y_centre, y_spread = self
 
-        return Dataset(*convert(data.x_train, data.y_train), *convert(data.x_test, data.y_test))
+        def convert(misses: Misses) -> Misses:
+            return Misses(
+                (misses.x_mean - x_centre) / x_spread,
+                misses.x_root / x_spread.T,
+                misses.mean / y_spread,
+                misses.variance / y_spread**2,
+                misses.covariance / y_spread / x_spread.T,
+            )
 
+        (x_mean, y_mean, variance, covariance), goal = problem.moments, problem.goal
+        scaled = variance / x_spread / x_spread.T, covariance / y_spread / x_spread.T
+        ((slope, intercept),) = self.standardised([(goal.slope, goal.intercept[..., 0])])
+        seen = None if goal.seen is None else goal.seen / x_spread * self._x_scale
+        rows = problem.rows
+        if rows is not None:
+            rows = (rows - np.vstack([x_centre, y_centre]).T) / np.vstack([x_spread, y_spread]).T
+        return Problem(
+            Moments(0 * x_mean, 0 * y_mean, *scaled),
+            Goal(slope, intercept[..., None], seen, convert(goal.train), convert(goal.test)),
+            (problem.y_mean - y_centre) / y_spread,
+            problem.y_spread / y_spread,
+            rows,
+        )
+
+    @np.errstate(all="ignore")  # a diverged run overflows
     def original(self, layers: Layers) -> Layers:
         """Fold the units into the first and last layers, so that they act on the raw rows."""
-        (weights, biases), *rest = layers
-        weights = weights / self.x_spread
-        *rest, (weights, biases) = (weights, biases - weights @ self.x_centre), *rest
-        return [*rest, (weights * self.y_spread, biases * self.y_spread + self.y_centre)]
-
-    def original_lines(self, slope: Array, intercept: Array) -> tuple[Array, Array]:
-        """Slopes [..., feature] and intercepts [...] in the original units."""
-        ((weights, biases),) = self.original([(slope[..., None, :], intercept[..., None])])
-        return weights[..., 0, :], biases[..., 0]
-
-    def original_history(self, history: RunHistory, best: Array) -> RunHistory:
-        """`best` is the least-squares slope and intercept, from which D is measured."""
-        slope, intercept = self.original_lines(history.slope, history.intercept)
-        best_slope, best_intercept = self.original_lines(best[:, :-1], best[:, -1])
-        distance = abs(slope - best_slope).sum(axis=1) + abs(intercept - best_intercept)
-        deviation = np.where(np.isinf(history.deviation), np.inf, distance)
-        train, test = (mse * self.y_spread**2 for mse in (history.train_mse, history.test_mse))
-        layers = history.layers and self.original(history.layers)
-        return RunHistory(history.steps, train, test, deviation, slope, intercept, layers)
+        (w, b), *rest = layers
+        w = w / self.x_spread.T
+        *rest, (w, b) = (w, b - w @ self.x_centre[:, 0]), *rest
+        return [*rest, (w * self.y_spread, b * self.y_spread[:, 0] + self.y_centre[:, 0])]
 
     def standardised(self, layers: Layers) -> Layers:
         """The inverse of `original`."""
-        (weights, biases), *rest = layers
-        spread = np.where(self.x_spread < np.inf, self.x_spread, 0)
-        *rest, (weights, biases) = (weights * spread, biases + weights @ self.x_centre), *rest
-        return [*rest, (weights / self.y_spread, (biases - self.y_centre) / self.y_spread)]
+        (w, b), *rest = layers
+        *rest, (w, b) = (w * self._x_scale, b + w @ self.x_centre[:, 0]), *rest
+        return [*rest, (w / self.y_spread, (b - self.y_centre[:, 0]) / self.y_spread[:, 0])]
 
-
-def _centre_and_spread(column: Array) -> tuple[float, float]:
-    centre, spread = column.mean(), column.std()
-    return float(centre), float(spread if varies(centre, spread) and np.ptp(column) else np.inf)
+    @property
+    def _x_scale(self) -> Array:
+        return np.where(self.x_spread < np.inf, self.x_spread, 0).T

@@ -6,8 +6,13 @@ from hypothesis import strategies as st
 from scipy import integrate, stats
 
 import lnnlib
-from lnnlib.analysis import derivatives, escape, statistics, theory, wording
-from lnnlib.models.layers import flatten, sizes_of, unflatten
+from lnnlib.analysis import derivatives, escape, statistics, theory
+from lnnlib.models.architecture import Architecture
+from lnnlib.text import wording
+
+
+def flatten(layers):
+    return Architecture.of(layers).flatten(layers)
 
 
 @given(st.integers(0, 50), st.integers(1, 50))
@@ -57,7 +62,7 @@ def test_derivatives_match_autograd(depth, width, features, seed):
 
     def loss(flat):
         z = torch.tensor(data.x_train)
-        for weights, biases in unflatten(flat, sizes_of(layers)):
+        for _, weights, biases in Architecture.of(layers).views(flat):
             z = z @ weights.T + biases
         return (z[:, 0] - torch.tensor(data.y_train)).square().mean()
 
@@ -93,6 +98,19 @@ def test_the_plateau_lasts_as_long_as_the_flow_says():
     assert theory.plateau_steps(1e-7, 0.8, 5, 0.1) == pytest.approx(
         path.t_events[0] / 0.1, rel=1e-3
     )
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [(0.1, 1, 1, 0.1), (0.1, 1, 2, 0.1), (0.1, -1, 5, 0.1), (0, 1, 5, 0.1), (1, 1, 5, 0)],
+)
+def test_there_is_no_plateau_time_where_the_formula_fails(arguments):
+    with pytest.raises(ValueError, match="depth must be at least 3|the same sign"):
+        theory.plateau_steps(*arguments)
+
+
+def test_a_negative_target_waits_as_long_as_a_positive_one():
+    assert theory.plateau_steps(-1e-7, -0.8, 5, 0.1) == theory.plateau_steps(1e-7, 0.8, 5, 0.1)
 
 
 @pytest.mark.parametrize("width", [1, 3])

@@ -62,5 +62,4 @@ def test_the_table_counts_diverged_runs():
     assert result.table()[2][1] == (
         f"{kept.mean():.3g} ± {kept.std(ddof=1):.3g} ({lost.sum()} diverged, left out)"
     )
-    assert "is safe for linear regression" in str(result)
     assert lnnlib.run_experiment(1, 0.05, 4, lr=5).table()[1][1] == "all 4 diverged"

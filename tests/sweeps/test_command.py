@@ -7,6 +7,7 @@ import pytest
 
 import lnnlib
 from lnnlib.cli import main
+from lnnlib.training.status import STATUSES
 
 
 def test_the_summary_counts_diverged_runs_and_says_what_the_means_cover(capsys):
@@ -16,11 +17,11 @@ def test_the_summary_counts_diverged_runs_and_says_what_the_means_cover(capsys):
     counts = []
     for lr, row in zip([0.01, 0.3, 50.0], rows, strict=True):
         runs = lnnlib.run_experiment(3, 0.1, steps=200, lr=lr)
-        ends = [np.sum(runs.status == word) for word in ("converged", "unfinished", "diverged")]
+        ends = [np.sum(runs.status == word) for word in STATUSES]
         kept = [errors[~runs.diverged] for errors in (runs.test_mse, runs.deviation)]
         means = [f"{errors.mean():.4g}" if errors.size else "-" for errors in kept]
         assert row.split() == [str(lr), *map(str, ends), *means]
-        counts.append(ends[-1])
+        counts.append(runs.diverged.sum())
     assert 0 == counts[0] < counts[1] < counts[2] == 100
     assert note.startswith(f"{sum(counts)} diverged, and the means leave them out")
 
@@ -57,7 +58,7 @@ def test_help_loads_nothing_heavy():
     command = [sys.executable, "-X", "importtime", "-m", "lnnlib", "sweep", "--help"]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr.split()
     assert "numpy" in imports
-    assert not {"pandas", "pyarrow", "filelock", "distributed", "numba"} & set(imports)
+    assert not {"pandas", "pyarrow", "filelock", "distributed", "llvmlite"} & set(imports)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")

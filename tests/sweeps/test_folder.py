@@ -104,7 +104,7 @@ def test_chunks_of_other_settings_are_never_mixed_in(tmp_path, stored):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (json.dumps({"format": "lnnlib sweep", "version": 2}), "version 2.*upgrade lnnlib"),
+        (json.dumps({"format": "lnnlib sweep", "version": 3}), "version 3.*upgrade lnnlib"),
         (json.dumps({"format": "lnnlib sweep", "version": 1, "settings": {}}), "is damaged"),
         ('{"format": "lnnl', "is damaged"),
         ("[]", "is damaged"),

@@ -1,141 +1,197 @@
 import json
-import os
 import shutil
 import subprocess
-import sys
 
 import numpy as np
 import pytest
-import torch
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lnnlib
-from lnnlib.models.layers import flatten, layer_sizes
-from lnnlib.training import fast, traced
-from lnnlib.training.memory import layout
-from lnnlib.training.step import OPTIMIZERS
+from lnnlib.models.starts import STARTS
+from lnnlib.training import task
+from lnnlib.training.engines import batches, descent, kernel, native, wasm
+from lnnlib.training.update import OPTIMIZERS
 
-TORCH = {
-    "gd": torch.optim.SGD,
-    "momentum": lambda parameters, lr: torch.optim.SGD(parameters, lr, momentum=0.9),
-    "adam": torch.optim.Adam,
-}
-
-
-def rows(seed, features):
-    rng = np.random.default_rng(seed)
-    x = rng.normal(0.5, 1, (40, features))
-    return x, x @ rng.normal(size=features) + rng.normal(1, 0.5, 40)
-
-
-@given(
-    depth=st.integers(1, 6),
-    width=st.integers(1, 4),
-    features=st.sampled_from([1, 1, 2, 3, 10]),
-    optimizer=st.sampled_from(OPTIMIZERS),
-    seed=st.integers(0, 999),
+ALONE = [
+    {},
+    {"outputs": 6},
+    {"bias": False},
+    {"init_scale": 0.3},
+    {
+        "init": lambda rng, sizes: [
+            (rng.normal(0, 0.4, (b, a)), np.ones(b)) for a, b in pairs(sizes)
+        ]
+    },
+    {"diagonal": True, "width": 1},
+    {"weight_decay": 0.5},
+    {"dtype": "float32"},
+    {"batch_size": 7},
+    {"optimizer": "momentum"},
+    {"optimizer": "adam"},
+]
+COMBINED = st.fixed_dictionaries(
+    {
+        "depth": st.integers(1, 6),
+        "features": st.sampled_from([1, 2, 5, 11]),
+        "outputs": st.sampled_from([1, 1, 2, 5]),
+        "optimizer": st.sampled_from(list(OPTIMIZERS)),
+        "init": st.sampled_from([name for name in STARTS if name != "normal"]),
+        "init_scale": st.sampled_from([1, 0.5]),
+        "bias": st.booleans(),
+        "weight_decay": st.sampled_from([0, 0.3]),
+        "batch_size": st.sampled_from([None, 1, 16, 99]),
+        "dtype": st.sampled_from(["float64", "float64", "float32"]),
+        "seed": st.integers(0, 999),
+    }
+).flatmap(
+    lambda options: st.sampled_from(
+        [options | shape for shape in ({}, {"width": 3}, {"width": 9}, {"diagonal": True})]
+    )
 )
-def test_the_fast_engine_matches_a_plain_pytorch_loop(depth, width, features, optimizer, seed):
-    x, y = rows(seed, features)
-    net = lnnlib.LinearNetwork(depth, width, features, seed=seed)
-    stepper = TORCH[optimizer](net.parameters(), 1e-3)
-    for _ in range(200):
-        stepper.zero_grad()
-        torch.nn.functional.mse_loss(net(x)[:, 0], torch.tensor(y)).backward()
-        stepper.step()
-    run = lnnlib.train(x, y, depth, width, 200, optimizer=optimizer, seed=seed)
-    np.testing.assert_allclose(flatten(run.layers), flatten(net.layers), rtol=0, atol=1e-9)
+
+
+def pairs(sizes):
+    return zip(sizes, sizes[1:], strict=False)
+
+
+def assert_matches_autograd(tools, engine, features=6, outputs=1, depth=4, **options):
+    x, y = tools.rows(options.get("seed", 0), features, outputs)
+    begin = lnnlib.train(x, y, depth, steps=0, **options).layers
+    expected = tools.autograd(begin, x, y, 40, 1e-3, **options)
+    run = lnnlib.train(x, y, depth, steps=40, engine=engine, **options)
+    tolerance = 2e-5 if options.get("dtype") == "float32" else 1e-9
+    np.testing.assert_allclose(tools.flat(run.layers), tools.flat(expected), rtol=0, atol=tolerance)
+    assert run.history.train_mse[-1] == pytest.approx(run.mse(x, y), rel=10 * tolerance)
+    assert run.layers[0][0].dtype == options.get("dtype", "float64")
+
+
+@pytest.mark.parametrize("engine", ["fast", "torch"])
+@pytest.mark.parametrize("options", ALONE, ids=lambda options: "-".join(options))
+def test_each_option_alone_matches_autograd(tools, engine, options):
+    assert_matches_autograd(tools, engine, **{"width": 2} | options)
+
+
+@settings(max_examples=60)
+@given(COMBINED, st.sampled_from(["fast", "fast", "fast", "torch"]))
+def test_options_combined_match_autograd(tools, options, engine):
+    assert_matches_autograd(tools, engine, **options)
+
+
+def test_minibatches_without_shuffling_would_be_noticed(tools, monkeypatch):
+    monkeypatch.setattr(batches, "epochs", lambda rows, _: iter(lambda: range(rows), None))
+    with pytest.raises(AssertionError):
+        assert_matches_autograd(tools, "fast", batch_size=7)
+
+
+def test_minibatches_of_many_rows_are_gathered_to_the_same_bits(tools, monkeypatch):
+    def run():
+        return lnnlib.train(*tools.rows(0, 2), 3, steps=99, batch_size=7, record=10).history.slope
+
+    expected = run()
+    monkeypatch.setattr(batches, "NUMBERS_PER_RUN", 60)
+    assert np.array_equal(run(), expected)
 
 
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
-def test_both_engines_record_the_same_history_for_uneven_layers(optimizer):
+def test_both_engines_record_the_same_history_for_uneven_layers(tools, optimizer):
     rng = np.random.default_rng(0)
-    init = [
-        (rng.normal(size=shape), rng.normal(size=shape[0])) for shape in [(3, 2), (2, 3), (1, 2)]
-    ]
-    options = {"steps": 50, "init": init, "test": rows(1, 2), "record": 1, "record_layers": True}
+    shapes = [(7, 2), (2, 7), (6, 2), (5, 6)]
+    init = [(rng.normal(0, 0.5, shape), rng.normal(size=shape[0])) for shape in shapes]
+    options = {"steps": 50, "init": init, "test": tools.rows(1, 2, 5), "record_layers": True}
     ours, theirs = (
-        lnnlib.train(*rows(0, 2), optimizer=optimizer, engine=engine, **options).history
+        lnnlib.train(*tools.rows(0, 2, 5), optimizer=optimizer, engine=engine, **options).history
         for engine in ("fast", "torch")
     )
     for name in "train_mse", "test_mse", "deviation", "slope", "intercept":
         np.testing.assert_allclose(getattr(ours, name), getattr(theirs, name), atol=1e-10)
-    np.testing.assert_allclose(flatten(ours.layers), flatten(theirs.layers), atol=1e-10)
+    np.testing.assert_allclose(tools.flat(ours.layers), tools.flat(theirs.layers), atol=1e-10)
 
 
-def test_minibatches_differ_from_a_full_batch_unless_they_hold_every_row():
-    full, whole, small = (
-        lnnlib.train(*rows(0, 1), steps=30, lr=0.01, engine="torch", batch_size=size).slope
-        for size in (None, 40, 4)
+def errors(*settings, **options):
+    result = lnnlib.run_experiment(*settings, **options)
+    return [*vars(result.history).values(), result.status]
+
+
+def assert_same_bits(ours, theirs):
+    for one, other in zip(ours, theirs, strict=True):
+        np.testing.assert_array_equal(one, other)
+
+
+@pytest.mark.parametrize("options", [{"optimizer": "adam"}, {"batch_size": 64}, {"engine": "flow"}])
+def test_slices_groups_and_lanes_do_not_change_a_bit(monkeypatch, options):
+    expected = errors(3, [0.3, 0.1], 9, 100, width=2, record=7, **options)
+    monkeypatch.setattr(kernel, "WORK_PER_CALL", 1)
+    monkeypatch.setattr(task, "NUMBERS_PER_GROUP", 1)
+    assert_same_bits(errors(3, [0.3, 0.1], 9, 100, width=2, record=7, **options), expected)
+
+
+@pytest.mark.parametrize("optimizer", OPTIMIZERS)
+def test_letting_runs_rest_changes_no_bit(monkeypatch, optimizer):
+    expected = errors([1, 4], 0.3, 30, 100_000, 0.01, optimizer=optimizer, record=25_000)
+    monkeypatch.setattr(descent, "FIRST_LOOK", 10**9)
+    monkeypatch.setattr(kernel, "WORK_PER_CALL", 10**15)
+    assert_same_bits(
+        errors([1, 4], 0.3, 30, 100_000, 0.01, optimizer=optimizer, record=25_000), expected
     )
-    assert whole == pytest.approx(full, abs=1e-12)
-    assert 1e-6 < abs(small - full) < 0.2
 
 
-def test_slices_and_lanes_do_not_change_a_bit(monkeypatch):
-    def run():
-        result = lnnlib.run_experiment(3, 0.3, 5, 100, width=2, optimizer="adam", record=7)
-        return result.history.test_mse
+def test_a_run_at_rest_is_not_stepped_a_trillion_times():
+    run = lnnlib.train([-1, 0, 1], [0, 2, 1], depth=2, steps=10**12)
+    assert run.slope == pytest.approx([0.5])
 
-    expected = run()
-    monkeypatch.setattr(fast, "WORK_PER_SLICE", 1)
-    monkeypatch.setattr(fast, "LARGE_NETWORK", 1)
-    assert np.array_equal(run(), expected)
+
+EXPERIMENTS = [
+    {"depths": [1, 2, 7]},
+    {"depths": 4, "width": 6, "features": 5, "outputs": 2, "optimizer": "adam"},
+    {"depths": 3, "features": 6, "diagonal": True, "bias": False, "weight_decay": 0.1},
+    {"depths": 3, "dtype": "float32", "batch_size": 48, "optimizer": "momentum"},
+    {"depths": 20, "engine": "flow", "steps": 10**15},
+]
+
+
+def some_experiments():
+    return [part for one in EXPERIMENTS for part in errors(**{"trials": 3, "steps": 300} | one)]
+
+
+@pytest.fixture
+def fresh_kernels():
+    yield kernel._compiled.cache_clear
+    kernel._compiled.cache_clear()
 
 
 @pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
-@pytest.mark.parametrize("optimizer", range(3))
-@pytest.mark.parametrize(
-    "sizes", [layer_sizes(1, 5, 1), layer_sizes(2, 3, 3), layer_sizes(9, 5, 4)]
-)
-def test_the_traced_step_gives_the_compiled_steps_bits(sizes, optimizer):
-    at = layout(sizes, optimizer)
-    lanes, advance = fast._kernel(sizes, optimizer, at, runs=2)
-    block, history = fast._aligned(at.end, lanes), np.zeros((at.state, 3, 2))
-    block[:] = np.random.default_rng(0).uniform(0, 0.2, block.shape)
-    block[at.state : at.delta], block[at.h - 1] = 0, 1
-    block[at.best - sizes[0] ** 2 : at.best] = np.eye(sizes[0]).reshape(-1, 1)  # a true covariance
-    given = json.dumps([traced.javascript(sizes, optimizer), block.ravel().tolist()])
+def test_webassembly_gives_the_machine_codes_bits(monkeypatch, fresh_kernels):
+    expected = some_experiments()
     script = f"""
-        const [body, block] = {given}, history = Array({history.size});
-        new Function(body)()(block, [0, 7, 300], history, 0.01, 0, 300, 0, {at.state}, 0, 2);
-        console.log(JSON.stringify(history));"""
-    marks = np.array([0, 7, 300])
-    advance(block, np.array(at), np.array(sizes), 0.01, 0, 300, marks, 0, history, 0, 2)
-    printed = subprocess.check_output(["node"], input=script, text=True)
-    assert json.loads(printed) == history.ravel().tolist()
+        const load = new Function({json.dumps(wasm.LOADER)})();
+        require("readline").createInterface({{ input: process.stdin }}).on("line", (line) => {{
+          const [blocks, ...parts] = line.split(" ");
+          const [code, numbers, table] = parts.map((part) => Buffer.from(part, "hex"));
+          load(code)(numbers, table, Number(blocks));
+          console.log(numbers.toString("hex"));
+        }});"""
+    with subprocess.Popen(["node", "-e", script], stdin=-1, stdout=-1, text=True) as node:
+
+        def load(code):
+            def run(memory, table):
+                parts = code, memory.tobytes(), table.tobytes()
+                print(len(memory), *map(bytes.hex, parts), file=node.stdin, flush=True)
+                memory.flat = np.frombuffer(bytes.fromhex(node.stdout.readline()), memory.dtype)
+
+            return run
+
+        monkeypatch.setattr(wasm, "load", load)
+        monkeypatch.setattr(kernel, "IN_BROWSER", True)
+        monkeypatch.setattr(task, "cores", lambda: 1)
+        fresh_kernels()
+        assert_same_bits(some_experiments(), expected)
 
 
-def in_a_new_process(prelude="", **environment):
-    code = f"{prelude}\nimport lnnlib; print(lnnlib.run_experiment(5, 0.3, 9).test_mse.tolist())"
-    printed = subprocess.check_output([sys.executable, "-c", code], env=os.environ | environment)
-    assert json.loads(printed) == lnnlib.run_experiment(5, 0.3, 9).test_mse.tolist()
-
-
-def test_compiled_code_is_cached_and_reused(tmp_path):
-    def files():
-        in_a_new_process(NUMBA_CACHE_DIR=str(tmp_path))
-        return {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*.nbc")}
-
-    assert files() == files() != {}
-
-
-def test_it_works_where_no_cache_can_be_written(tmp_path):
-    # Permissions do not bind root, so make every folder that Numba would use a file.
-    shutil.copytree(lnnlib.__path__[0], tmp_path / "lnnlib", ignore=lambda *_: ["__pycache__"])
-    blocked = tmp_path / "lnnlib/training/__pycache__"
-    blocked.touch()
-    folders = dict.fromkeys(["NUMBA_CACHE_DIR", "XDG_CACHE_HOME", "HOME"], str(blocked))
-    in_a_new_process(f"import sys; sys.path.insert(0, {str(tmp_path)!r})", **folders)
-    assert not list(tmp_path.rglob("*.nbc"))
-
-
-@pytest.mark.skipif(
-    not np._core._multiarray_umath.__cpu_features__.get("AVX2"), reason="needs AVX2"
-)
-@pytest.mark.parametrize(("name", "features"), [("haswell", "+avx2"), ("x86-64", "")])
-def test_older_processors_get_the_same_bits(tmp_path, name, features):
-    in_a_new_process(
-        NUMBA_CPU_NAME=name, NUMBA_CPU_FEATURES=features, NUMBA_CACHE_DIR=str(tmp_path)
-    )
+@pytest.mark.skipif("+avx2" not in native.processor()[1], reason="needs AVX2")
+@pytest.mark.parametrize("processor", [("haswell", "+avx,+avx2,+fma"), ("x86-64", "")])
+def test_older_processors_get_the_same_bits(monkeypatch, fresh_kernels, processor):
+    expected = some_experiments()
+    monkeypatch.setattr(native, "processor", lambda: processor)
+    fresh_kernels()
+    assert_same_bits(some_experiments(), expected)

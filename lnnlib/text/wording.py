@@ -8,17 +8,27 @@ from lnnlib.analysis.statistics import Estimate
 
 Rows: TypeAlias = list[list[str]]
 
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
 
 def model_name(depth: int) -> str:
     return "LinReg" if depth == 1 else f"LNN-{depth}"
 
 
+def count(value: int) -> str:
+    """A whole number in full, unless it is vast."""
+    return f"{value:,}" if value < 10**12 else number(float(value))
+
+
 def number(value: Any, digits: int = 3) -> str:
     """A value to a few significant digits, in full where that is short."""
-    if not np.isfinite(value):
+    if not np.isfinite(value := float(value)):
         return "too large to hold"
     rounded = float(f"{value:.{digits}g}")
-    return f"{rounded:,.0f}" if 10 ** (digits - 1) <= abs(rounded) < 1e9 else f"{value:.{digits}g}"
+    if 1e9 <= abs(rounded) < np.inf:
+        mantissa, power = f"{rounded:.{digits - 1}e}".split("e")
+        return f"{float(mantissa):.{digits}g}×10{str(int(power)).translate(SUPERSCRIPTS)}"
+    return f"{rounded:,.0f}" if 10 ** (digits - 1) <= abs(rounded) else f"{value:.{digits}g}"
 
 
 def percent(estimate: Estimate) -> str:
@@ -29,7 +39,7 @@ def percent(estimate: Estimate) -> str:
 def waiting(estimate: Estimate, limit: int) -> str:
     """One waiting time with its interval, from runs that were stopped at step `limit`."""
     value, low, high = (
-        number(t, 2) if np.isfinite(t) else f"over {limit:,}" for t in map(float, estimate)
+        number(t, 2) if np.isfinite(t) else f"over {count(limit)}" for t in map(float, estimate)
     )
     return value if np.isinf(estimate.value) else f"{value} ({low} to {high})"
 

@@ -1,0 +1,77 @@
+"""Columns of numbers, their means, and how they vary together. Leading axes stack data sets."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from lnnlib.checks import Array
+
+FEW_COLUMNS = 8
+BLOCK_ROWS = 4_096
+ROUNDING = 8 * np.finfo(np.float64).eps  # a value's own error, relative to its size
+SINGLE_ROUNDING = 2 * float(np.finfo(np.float32).eps)
+
+
+@dataclass(frozen=True, eq=False)
+class Columns:
+    """`values` and `centred` are [column, row], and `mean` is [column, 1]."""
+
+    values: Array
+    mean: Array
+    centred: Array
+
+    @classmethod
+    def of(cls, rows: Array, centre: bool = True) -> "Columns":
+        """Without `centre` the mean is taken to be 0, as for a line through the origin."""
+        values = rows.mT
+        centred = np.array(values, order="C")
+        mean = centred.mean(axis=-1, keepdims=True) * centre
+        centred -= mean
+        return cls(values, mean, centred)
+
+    @cached_property
+    def root(self) -> Array:
+        """A square R for which RᵀR is the covariance. It keeps the digits that squaring loses."""
+        *stack, count, n = self.centred.shape
+        root: Any = np.zeros((*stack, count, count))
+        for first in range(0, n, BLOCK_ROWS):
+            block = np.concatenate(
+                [root.mT, self.centred[..., first : first + BLOCK_ROWS]], axis=-1
+            )
+            root = np.linalg.qr(block.mT, mode="r")
+        return root / np.sqrt(n)
+
+    @cached_property
+    def spread(self) -> Array:
+        """Each column's standard deviation, as [column, 1]."""
+        return np.hypot.reduce(self.root, axis=-2, initial=0)[..., None]
+
+    @property
+    def blur(self) -> Array:
+        """Each column's rounding error. Fractions that all fit in float32 were rounded to it."""
+        single = _fit_float32(self.values[..., :16])
+        if single.any():
+            exact = (self.values % 1 == 0) & (abs(self.values) < 2**24)
+            single = _fit_float32(self.values) & ~exact.all(axis=-1, keepdims=True)
+        return np.where(single, SINGLE_ROUNDING, ROUNDING) * np.hypot(self.mean, self.spread)
+
+    def covariance(self, other: "Columns") -> Array:
+        """As [own column, other's column]."""
+        left, right = self.centred, other.centred
+        if max(left.shape[-2], right.shape[-2]) > FEW_COLUMNS:
+            return left @ right.mT / left.shape[-1]
+        # NumPy's own sum gives the same bits on every processor and in a browser; BLAS does not.
+        rows = [(left[..., j : j + 1, :] * right).mean(axis=-1) for j in range(left.shape[-2])]
+        return np.stack(rows, axis=-2)
+
+
+def varies(mean: Array, spread: Array) -> Any:
+    """Whether a column's spread is more than the rounding error of its values."""
+    return spread > ROUNDING * abs(mean)
+
+
+def _fit_float32(values: Array) -> Array:
+    with np.errstate(over="ignore"):
+        return (values.astype(np.float32) == values).all(axis=-1, keepdims=True)

@@ -1,0 +1,1 @@
+"""What `train`, `run_experiment` and `compare` return, and how it reads."""

@@ -1,0 +1,1 @@
+"""Numbers, tables and the endings of runs, in words."""

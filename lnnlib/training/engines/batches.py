@@ -1,0 +1,67 @@
+"""Minibatches. Their order depends on the seed alone, and is the same in every engine."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from lnnlib.checks import Array
+from lnnlib.data.dataset import stream
+from lnnlib.training.engines.matrix import real, stored
+from lnnlib.training.engines.program import Program
+from lnnlib.training.gradient import Moments
+from lnnlib.training.problem import Problem
+from lnnlib.training.recipe import Recipe
+
+ROWS_PER_CALL, NUMBERS_PER_RUN = 2**18, 2**15
+
+
+def epochs(rows: int, seed: int) -> Iterator[Any]:
+    """The order of the rows in each epoch. Its last batch is short if the rows run out."""
+    rng = stream(seed, 3)
+    while True:
+        yield rng.permutation(rows)
+
+
+class Batches:
+    """Hands the fast engine the rows that its next steps need."""
+
+    def __init__(self, problem: Problem, recipe: Recipe) -> None:
+        assert problem.rows is not None
+        self.rows, (_, count, columns) = problem.rows, problem.rows.shape
+        size = min(recipe.batch_size, count)
+        self.few = count * columns <= NUMBERS_PER_RUN
+        self.most_steps = max(
+            1, (ROWS_PER_CALL if self.few else NUMBERS_PER_RUN // columns) // size
+        )
+        self.epochs, self.epoch = epochs(count, recipe.seed), np.diff(np.r_[0:count:size, count])
+        self.order, self.sizes = np.empty((2, 0), int)
+
+    def take(self, steps: int) -> tuple[Array, dict[str, Any]]:
+        """The rows and the arguments for `batch_moments`, with two more steps to look ahead."""
+        if (more := -((len(self.sizes) - steps - 2) // len(self.epoch))) > 0:
+            self.order = np.concatenate([self.order, *(next(self.epochs) for _ in range(more))])
+            self.sizes = np.concatenate([self.sizes, np.tile(self.epoch, more)])
+        bounds = np.r_[0, self.sizes[: steps + 2].cumsum()]
+        order, rows = self.order[: bounds[-1]], self.rows
+        self.order, self.sizes = self.order[bounds[steps] :], self.sizes[steps:]
+        if not self.few:
+            rows, order = rows[:, order], np.arange(len(order))
+        return rows, {"order": order, "bounds": bounds, "row_count": rows.shape[1]}
+
+
+def batch_moments(program: Program, whole: Moments, step: Any) -> Moments:
+    """The moments of this step's batch. Only the shapes of the `whole` data's are used."""
+    outputs, features = whole.covariance.shape
+    rows = stored(program, (program.argument("row_count"), features + outputs), "rows")
+    first, size = program.span("bounds", step)
+    order = program.argument("order") + first
+    both = rows.view((features + outputs, size), lambda j, k: (program.lookup(order + k), j))
+    x = both.view((features, size), lambda j, k: (j, k))
+    share = 1.0 / real(program, size)
+    mean = both.sum(axis=-1, keepdims=True) * share
+    x_mean = mean.part(0, (features, 1))
+    products = both @ x.mT * share - mean @ x_mean.mT
+    variance = products.view((features, features), lambda i, j: (i, j))
+    covariance = products.view((outputs, features), lambda i, j: (i + features, j))
+    return Moments(x_mean, mean.part(features, (outputs, 1)), variance, covariance)

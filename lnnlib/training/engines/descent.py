@@ -1,0 +1,147 @@
+"""The fast engine: `gradient` and `update`, compiled. Runs that have come to rest are let go."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lnnlib.checks import Array
+from lnnlib.jobs import Job
+from lnnlib.models.architecture import Architecture
+from lnnlib.training.engines import kernel, network
+from lnnlib.training.engines.batches import Batches, batch_moments
+from lnnlib.training.engines.matrix import Symbolic, number, stored
+from lnnlib.training.engines.network import Pattern, SymbolicLayers
+from lnnlib.training.engines.program import Index, Program
+from lnnlib.training.gradient import Moments, gradient
+from lnnlib.training.history import Finish, Log
+from lnnlib.training.problem import Goal, Problem
+from lnnlib.training.recipe import Recipe
+from lnnlib.training.update import OPTIMIZERS, Adam, Pace, update
+
+MOST_COPIES = 6
+SMALL_LAYER = 24  # parameters; a larger layer has enough independent work of its own
+FEWEST_STEPS, FIRST_LOOK = 16, 16_384  # in one call, and before the first look for runs at rest
+
+
+class Known(NamedTuple):
+    moments: Moments
+    goal: Goal
+
+
+class Form(NamedTuple):
+    """All that decides the program."""
+
+    pattern: Pattern
+    packing: Any
+    optimizer: str
+    decays: bool
+    batched: bool
+    lines: bool
+
+
+def write(program: Program, form: Form) -> None:
+    """Go through some stretches of steps, with a record after each. Then look two steps ahead."""
+    moments, goal = network.unpack(program, form.packing, "known")
+    lr, weight_decay = map(stored(program, (2, 1), "pace").row, range(2))
+    optimizer = OPTIMIZERS[form.optimizer]
+    # A row for each parameter and its optimiser's state, after one for Adam's corrections.
+    rows, columns = program.argument("parameters"), 1 + len(optimizer._fields)
+    state = stored(program, (rows + 1, columns), "state")
+    flat = state.view((rows, 1), lambda i, _: (i + 1, 0))
+    copies = stored(program, (rows + 1, 3 * columns), "copies")
+
+    def read(row: Any) -> list[Symbolic]:
+        return [number(program, state.get(row, column)) for column in range(columns)]
+
+    def keep(row: Any, values: list[Any], first: int = 0) -> None:
+        for column, value in enumerate(values, first):
+            state.put(row, column, value.get(0, 0))
+
+    def step(moments: Moments) -> None:
+        decay, scale = weight_decay if form.decays else 0.0, 1.0 if optimizer is Adam else lr
+        if optimizer is Adam:
+            corrections = Adam(*read(0)[1:]).after(1.0)
+            keep(0, list(corrections), 1)
+            pace = corrections.correct(Pace(lr, decay))
+        else:  # these are linear in lr, so one product at the start saves one for each parameter
+            pace = Pace(1.0, lr * decay)
+        for layer, dw, db in gradient(SymbolicLayers(flat, form.pattern), moments, scale):
+            for tile in layer.entries(dw, db):
+                before = [(at + 1, number(program, g), *read(at + 1)) for at, g in tile]
+                for row, g, p, *remembered in before:
+                    p, remembered = update(p, g, optimizer(*remembered), pace)
+                    keep(row, [p, *remembered])
+
+    def phase(index: Index) -> None:
+        first, stretches = program.span("phases", index)
+        for stretch in program.loop(stretches):
+            begin, steps = program.span("stops", first + stretch)
+            for turn in program.loop(steps):
+                step(batch_moments(program, moments, begin + turn) if form.batched else moments)
+            network.record(flat, form.pattern, goal, form.lines, first + stretch)
+        copies.view(state.shape, lambda i, j: (i, index * columns + j)).set(state)
+
+    for index in program.loop(3):
+        phase(index)
+
+
+def train(
+    starts: Array, problem: Problem, shape: Architecture, recipe: Recipe, log: Log
+) -> Job[Finish]:
+    runs, columns = len(starts), 1 + len(OPTIMIZERS[recipe.optimizer]._fields)
+    known, packing = network.pack(Known(problem.moments, problem.goal))
+    batches = Batches(problem, recipe) if recipe.batch_size else None
+    form = Form(
+        Pattern.of(shape),
+        packing,
+        recipe.optimizer,
+        recipe.weight_decay > 0,
+        bool(batches),
+        log.lines,
+    )
+    run = kernel.kernel(write, form, recipe.dtype, *_block(shape, recipe.dtype, runs))
+    work = (shape.count + problem.moments.variance[0].size) * (1 + (recipe.batch_size or 0) // 8)
+
+    state = np.zeros((runs, 1 + shape.count, columns), recipe.dtype)
+    state[:, 1:, 0] = starts
+    finish = Finish(np.empty((3, runs, shape.count), recipe.dtype), np.zeros(runs, bool))
+    moving, now, done = np.arange(runs), 0, 0
+    while len(moving) and done < len(log.steps):
+        lanes = max(len(moving), run.lanes)
+        length = min(
+            max(kernel.WORK_PER_CALL // (work * lanes), FEWEST_STEPS), max(now // 4, FIRST_LOOK)
+        )
+        until = min(now + min(length, batches.most_steps if batches else length), recipe.steps)
+        marks = log.steps[done : done + max(1, kernel.NUMBERS_PER_CALL // (lanes * log.readings))]
+        until = min(until, int(marks[-1]))
+        marks = marks[marks <= until]
+        stops = np.concatenate([[now], marks, until + np.arange(3)]) - now
+
+        given = {"known": known, "pace": [[recipe.lr, recipe.weight_decay]], "state": state}
+        wholes = network.asking(shape, log, len(stops) - 1)
+        if batches:
+            given["rows"], more = batches.take(until - now)
+            wholes |= more
+        phases = np.array([0, *range(len(stops) - 3, len(stops))])
+        read = run(len(moving), given, stops=stops, phases=phases, **wholes)
+
+        readings = read("readings").reshape(len(moving), -1, log.readings)
+        log.write(done, readings[:, : len(marks)], moving)
+        copies = np.moveaxis(read("copies").reshape(len(moving), -1, 3, columns), 2, 0)
+        state, now, done = copies[0], until, done + len(marks)
+        resting = ((state == copies[1]) | np.isnan(state)).all(axis=(1, 2)) & (not batches)
+        if resting.any() or done == len(log.steps):
+            finish.parameters[:, moving], finish.resting[moving] = copies[..., 1:, 0], resting
+            log.write(done, readings[resting, len(marks), None], moving[resting], for_ever=True)
+            moving, state = moving[~resting], state[~resting]
+            known = known if len(known) == 1 else known[~resting]
+        yield 1 - len(moving) / runs * (1 - now / max(recipe.steps, 1))
+    return finish
+
+
+def _block(shape: Architecture, dtype: str, runs: int) -> tuple[int, int]:
+    """The lanes in a vector, and how many vectors to train side by side."""
+    lanes = kernel.vector_lanes(dtype, runs)
+    largest = max(slot.end - slot.weights for slot in shape.slots[:2] + shape.slots[-1:])
+    vectors, most = -(-runs // lanes), min(MOST_COPIES, max(1, SMALL_LAYER // largest))
+    return lanes, -(-vectors // -(-vectors // most))

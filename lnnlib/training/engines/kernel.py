@@ -1,0 +1,90 @@
+"""Run a program for many runs: one in each lane of a SIMD vector, a block at a time."""
+
+import threading
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from lnnlib.checks import Array
+from lnnlib.jobs import IN_BROWSER
+from lnnlib.training.engines.program import Index, Program
+
+WORK_PER_CALL = 2**25 if IN_BROWSER else 2**27  # parameters times steps: hundredths of a second
+NUMBERS_PER_CALL = 2**18  # of history, so that it is still in the cache when it is copied
+
+_compiling = threading.Lock()
+
+
+def backend() -> Any:
+    """A module with `vector_bytes()`, and `compile(statements, dtype, lanes)`."""
+    if IN_BROWSER:
+        from lnnlib.training.engines import wasm
+
+        return wasm
+    from lnnlib.training.engines import native
+
+    return native
+
+
+def vector_lanes(dtype: str, runs: int) -> int:
+    full = backend().vector_bytes() // np.dtype(dtype).itemsize
+    return 1 if runs == 1 and not IN_BROWSER else full
+
+
+def kernel(write: Callable[..., None], form: Any, dtype: str, lanes: int, copies: int) -> "Kernel":
+    """The compiled program that `write(program, form)` writes."""
+    with _compiling:
+        return _compiled(write, form, dtype, lanes, copies)
+
+
+class Kernel:
+    def __init__(self, write: Any, form: Any, dtype: str, lanes: int, copies: int) -> None:
+        self.program, self.dtype, self.lanes = Program(), dtype, lanes * copies
+        write(self.program, form)
+        self.program.history.clear()
+        self.run = backend().compile(self.program.spread(copies), dtype, lanes)
+
+    def __call__(self, runs: int, given: dict[str, Any], **wholes: Any) -> Callable[[str], Array]:
+        """Run on arrays [run, ...] by name. Returns a function that reads one back by name."""
+        spans, size = {}, self.program.fixed
+        for name, (first, rows, columns) in self.program.places.items():
+            if isinstance(rows, Index):
+                rows = rows.constant + sum(wholes[term] * n for term, n in rows.terms)
+                first = wholes[f"at_{name}"] = size
+                size += rows * columns
+            spans[name] = slice(first, first + rows * columns)
+        blocks = -(-runs // self.lanes)
+        memory = _aligned((blocks, size, self.lanes), self.dtype)
+        padded = np.minimum(np.arange(blocks * self.lanes), runs - 1).reshape(blocks, self.lanes)
+        for name, values in given.items():
+            values = np.reshape(values, (len(values), -1))
+            memory[:, spans[name]] = values.T if len(values) == 1 else values[padded].mT
+        self.run(memory, self._table(wholes))
+        return lambda name: (
+            memory[:, spans[name]].swapaxes(0, 1).reshape(-1, padded.size)[:, :runs].T
+        )
+
+    def _table(self, wholes: dict[str, Any]) -> Any:
+        """Each argument, with an array's place standing for it. Then the arrays."""
+        header: list[Any] = []
+        arrays, end = [], len(self.program.arguments)
+        for name in self.program.arguments:
+            value: Any = wholes[name]
+            if isinstance(value, np.ndarray):
+                arrays.append(value)
+                value, end = end, end + value.size
+            header.append(value)
+        return np.concatenate([np.array(header), *arrays], dtype=np.int32, casting="same_kind")
+
+
+_compiled = lru_cache(maxsize=256)(Kernel)
+
+
+def _aligned(shape: tuple[int, int, int], dtype: str) -> Array:
+    """Memory that starts at a cache line, since a vector across two lines loads slowly."""
+    size = shape[0] * shape[1] * shape[2]
+    raw = np.empty(size + 64, dtype)
+    skip = -raw.__array_interface__["data"][0] % 64 // raw.itemsize
+    return raw[skip : skip + size].reshape(shape)

@@ -1,0 +1,146 @@
+"""Stand-ins for a network's layers and for its problem, shared by the two compiled engines."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lnnlib.checks import Array
+from lnnlib.models.architecture import Architecture, Slot
+from lnnlib.models.layers import backward
+from lnnlib.training.engines.matrix import SMALL, Symbolic, repeat, stored, tiles
+from lnnlib.training.engines.program import Program, Value
+from lnnlib.training.history import Log
+from lnnlib.training.problem import each
+
+
+class Pattern(NamedTuple):
+    """What a program needs to know of a network. If it `repeats`, the middle of its three layers
+    stands for any number of them, so that one program serves every depth.
+    """
+
+    architecture: Architecture
+    repeats: bool
+
+    @classmethod
+    def of(cls, shape: Architecture) -> "Pattern":
+        features, *hidden, outputs = shape.sizes
+        if len(set(hidden)) != 1 or (shape.depth == 2 and hidden[0] > SMALL):
+            return cls(shape, False)
+        return cls(replace(shape, sizes=(features, hidden[0], hidden[0], outputs)), True)
+
+
+class SymbolicLayer:
+    """A `Layer` whose numbers lie in the column `flat`, `shift` places after its slot."""
+
+    def __init__(self, flat: Symbolic, slot: Slot, shift: Any = 0, delta: Any = None) -> None:
+        self.slot, self.shift, self._delta, self._kept = slot, shift, delta, delta is not None
+        self.w = flat.part(shift + slot.weights, (slot.n_out, slot.n_in))
+        if slot.diagonal:
+            self.w = flat.view(self.w.shape, lambda i, _: (shift + slot.weights + i, 0))
+            self.w.diagonal = True
+        self.b: Any = np.zeros((slot.n_out, 1))
+        if slot.end > slot.biases:
+            self.b = flat.part(shift + slot.biases, (slot.n_out, 1))
+
+    @property
+    def delta(self) -> Any:
+        return self._delta
+
+    @delta.setter
+    def delta(self, value: Any) -> None:
+        if self._kept:  # each turn of a loop needs memory of its own
+            self._delta.set(value)
+        else:
+            self._delta = value
+
+    def entries(self, dw: Symbolic, db: Symbolic) -> Iterator[list[tuple[Any, Value]]]:
+        """Each parameter's place in the flat vector and its derivative, a few at a time."""
+        n_out, _, diagonal, weights, biases, end = self.slot
+        parts = [(weights, dw.view((n_out, 1), lambda i, _: (i, i)) if diagonal else dw)]
+        for first, part in parts + [(biases, db)] * (end > biases):
+            columns = part.shape[1]
+            for tile in tiles(part.program, part.shape):
+                yield [(self.shift + first + i * columns + j, part.get(i, j)) for i, j in tile]
+
+
+class SymbolicLayers:
+    """The layers in the column `flat`. Going through them writes a loop over the middle ones."""
+
+    def __init__(self, flat: Symbolic, pattern: Pattern) -> None:
+        self.flat, self.repeats, slots = flat, pattern.repeats, pattern.architecture.slots
+        self.ends = [SymbolicLayer(flat, slot) for slot in slots]
+        if self.repeats:
+            first, self.middle, last = slots
+            self.count = flat.program.argument("middle_layers")
+            self.stride = self.middle.end - self.middle.weights
+            shift = (self.count - 1) * self.stride
+            self.ends = [SymbolicLayer(flat, first), SymbolicLayer(flat, last, shift)]
+            self.delta_shape = last.n_out, last.n_in
+            self.deltas = stored(flat.program, (self.count * last.n_out * last.n_in, 1))
+
+    def __getitem__(self, end: int) -> SymbolicLayer:
+        return self.ends[end]
+
+    def __iter__(self) -> Iterator[SymbolicLayer]:
+        return self._through(1)
+
+    def __reversed__(self) -> Iterator[SymbolicLayer]:
+        return self._through(-1)
+
+    def _through(self, direction: int) -> Iterator[SymbolicLayer]:
+        first, *rest = self.ends[::direction]
+        yield first
+        for turn in repeat(self.flat.program, self.count) if self.repeats else ():
+            rows, columns = self.delta_shape
+            at = turn if direction == 1 else self.count - turn - 1
+            delta = self.deltas.part(at * (rows * columns), self.delta_shape)
+            yield SymbolicLayer(self.flat, self.middle, at * self.stride, delta)
+        yield from rest
+
+
+def pack(tree: Any) -> tuple[Array, Any]:
+    """Nested stacks of matrices as one array [run, number], and each one's place in it."""
+    stacks: list[Array] = []
+
+    def place(stack: Array) -> tuple[int, Any]:
+        first = sum(earlier.shape[1] for earlier in stacks)
+        stacks.append(stack.reshape(len(stack), -1))
+        return first, stack.shape[1:]
+
+    places = each(place, tree)
+    packed = np.concatenate(stacks, axis=1)
+    return packed, (packed.shape[1], places)
+
+
+def unpack(program: Program, packing: Any, name: str) -> Any:
+    """Stand-ins for packed matrices, which the kernel's caller gives under this name."""
+    length, places = packing
+    column = stored(program, (length, 1), name)
+    return each(lambda place: column.part(*place), places)
+
+
+def record(flat: Symbolic, pattern: Pattern, goal: Any, lines: bool, number: Any) -> None:
+    """Write one of the records that `asking` makes room for, in the order of a `Log`."""
+    program, (m, c) = flat.program, backward(SymbolicLayers(flat, pattern))
+    readings = stored(program, (program.argument("room"), 1), "readings")
+    at = program.lookup(program.argument("records") + number)
+    c = c if isinstance(c, Symbolic) else Symbolic(program, c.shape, lambda *_: 0.0)  # no biases
+    for value in [*goal.measure(m, c), *[c, m] * lines]:
+        rows, columns = value.shape
+        readings.part(at, value.shape).set(value)
+        at += rows * columns
+    if lines:
+        readings.part(at, (program.argument("recorded"), 1)).set(flat)
+
+
+def asking(shape: Architecture, log: Log, records: int) -> dict[str, Any]:
+    """The arguments that `SymbolicLayers` and `record` need."""
+    return {
+        "middle_layers": max(shape.depth - 2, 0),
+        "parameters": shape.count,
+        "recorded": shape.count * log.layers,
+        "room": records * log.readings,
+        "records": np.arange(records) * log.readings,
+    }

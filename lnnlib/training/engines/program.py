@@ -1,0 +1,144 @@
+"""A program: loads, stores, arithmetic and loops, on numbers that are one SIMD vector each.
+
+A statement is a tuple. A value is a variable's name or a float.
+
+    (operation, name, *values)    add, sub, mul, div, abs, sqrt, copy, or choose (a < b ? x : y)
+    ("load", name, index)         from the run's own memory
+    ("store", value, index)
+    ("whole", name, index)        from the table of whole numbers, which all runs share
+    ("float", name, index)        the index itself, as a value
+    ("loop", counter, count, statements)
+    ("leave", a, b, when)         leave the innermost loop if `when` == (a < b in any lane)
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count, groupby
+from typing import Any, NamedTuple, TypeAlias
+
+Value: TypeAlias = str | float
+Statement: TypeAlias = tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class Index:
+    """A whole number that is known only at run time: a constant plus multiples of named ones."""
+
+    terms: tuple[tuple[str, int], ...] = ()
+    constant: int = 0
+
+    def __add__(self, other: Any) -> "Index":
+        if isinstance(other, Index):
+            return Index(self.terms + other.terms, self.constant + other.constant)
+        return Index(self.terms, self.constant + other)
+
+    def __mul__(self, factor: int) -> "Index":
+        return Index(tuple((name, n * factor) for name, n in self.terms), self.constant * factor)
+
+    def __sub__(self, other: Any) -> "Index":
+        return self + other * -1
+
+    __radd__ = __add__
+
+
+class Place(NamedTuple):
+    """Where a matrix lies, by rows. If its length is an Index, so is its start."""
+
+    first: Any
+    rows: Any
+    columns: int
+
+
+class Program:
+    def __init__(self) -> None:
+        self.statements: list[Statement] = []
+        self.arguments: list[str] = []  # the first entries of the table of whole numbers
+        self.places: dict[str, Place] = {}
+        self.fixed = 0  # the length of all the places that have a fixed one
+        self.history: list[tuple[Any, ...]] = []  # each operation on matrices: result, *operands
+        self._numbers = count()
+        self.loaded: dict[Index, str] = {}  # values that need not be loaded again
+
+    def name(self) -> str:
+        return f"v{next(self._numbers)}"
+
+    def argument(self, name: str) -> Index:
+        """A whole number that the caller gives, or where its array of them starts in the table."""
+        if name not in self.arguments:
+            self.arguments.append(name)
+        return Index(((name, 1),))
+
+    def place(self, rows: Any, columns: int, name: str = "") -> Place:
+        name = name or self.name()
+        if isinstance(rows, Index):
+            self.places[name] = Place(self.argument(f"at_{name}"), rows, columns)
+        else:
+            self.places[name] = Place(self.fixed, rows, columns)
+            self.fixed += rows * columns
+        return self.places[name]
+
+    def compute(self, operation: str, *operands: Any) -> str:
+        self.statements.append((operation, name := self.name(), *operands))
+        return name
+
+    def lookup(self, index: Any) -> Index:
+        return Index(((self.compute("whole", Index() + index), 1),))
+
+    def span(self, name: str, entry: Index) -> tuple[Index, Index]:
+        """Where a part begins, and its length, from an argument that lists the parts' bounds."""
+        first, last = (self.lookup(self.argument(name) + entry + k) for k in (0, 1))
+        return first, last - first
+
+    def load(self, index: Index) -> str:
+        if index not in self.loaded:
+            self.loaded[index] = self.compute("load", index)
+        return self.loaded[index]
+
+    def store(self, value: Value, index: Index) -> None:
+        self.statements.append(("store", value, index))
+        self.loaded.clear()
+
+    def loop(self, times: Any, keep: bool = True) -> Iterator[Index]:
+        """Yields its counter once. What is written meanwhile becomes the loop's body."""
+        outer, counter = self.statements, self.name()
+        self.statements, self.loaded = [], {}
+        yield Index(((counter, 1),))
+        if keep:
+            outer.append(("loop", counter, Index() + times, self.statements))
+        self.statements, self.loaded = outer, {}
+
+    def spread(self, copies: int) -> list[Statement]:
+        """The program for several vectors side by side, so that one need not wait on itself."""
+        header = [("whole", name, Index((), at)) for at, name in enumerate(self.arguments)]
+        return header + _spread(self.statements, copies)
+
+
+def _spread(statements: list[Statement], copies: int) -> list[Statement]:
+    def own(part: Any, copy: int, addressed: bool) -> Any:
+        if isinstance(part, str):
+            return f"{part}_{copy}"
+        return part * copies + copy if addressed and isinstance(part, Index) else part
+
+    spread: list[Statement] = []
+    for is_loop, group in groupby(statements, lambda statement: statement[0] == "loop"):
+        if is_loop:
+            spread += [(*loop[:3], _spread(loop[3], copies)) for loop in group]
+            continue
+        straight = list(group)
+        spread += [statement for statement in straight if statement[0] == "whole"]
+        spread += [
+            (kind, *(own(part, copy, kind in ("load", "store")) for part in parts))
+            for copy in range(copies)
+            for kind, *parts in straight
+            if kind != "whole"
+        ]
+    return spread
+
+
+def walk(statements: list[Statement]) -> Iterator[Statement]:
+    """Every statement in order, with ("end", counter) after each loop's body."""
+    for statement in statements:
+        yield statement
+        if statement[0] == "loop":
+            yield from walk(statement[3])
+            yield "end", statement[1]

@@ -1,0 +1,155 @@
+"""What training is given (the moments), and what it is measured against (the best line)."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lnnlib.checks import Array
+from lnnlib.data import arrays
+from lnnlib.data.dataset import Dataset
+from lnnlib.data.generator import check_columns
+from lnnlib.models.architecture import Architecture
+from lnnlib.models.columns import Columns
+from lnnlib.models.layers import Matrix
+from lnnlib.models.regression import solve
+from lnnlib.training.gradient import Moments
+
+
+class Misses(NamedTuple):
+    """Some rows' x, and by how much the best line misses their y.
+
+    Errors are measured from these, so that a tiny one is not lost beside a large variance of y.
+    """
+
+    x_mean: Matrix
+    x_root: Matrix
+    mean: Matrix
+    variance: Matrix
+    covariance: Matrix
+
+    def mse(self, m: Matrix, c: Matrix) -> Matrix:
+        """Each output's mean squared error, for the best line plus the line (m, c)."""
+        varying = _rows((m @ self.x_root.mT) ** 2) + 2 * _rows(m * self.covariance) + self.variance
+        return abs(varying) + (self.mean + c + m @ self.x_mean) ** 2  # rounding can dip below zero
+
+
+class Goal(NamedTuple):
+    """The best line. `seen` is as in `regression.Solution`, or None if only one line is best."""
+
+    slope: Matrix
+    intercept: Matrix
+    seen: Matrix
+    train: Misses
+    test: Misses
+
+    def measure(self, m: Matrix, c: Matrix) -> tuple[Matrix, Matrix, Matrix]:
+        """A line's train MSE, its test MSE, and its deviation D from the nearest best line."""
+        m, c, outputs = m - self.slope, c - self.intercept, m.shape[-2]
+        train, test = (_all(rows.mse(m, c)) * (1 / outputs) for rows in (self.train, self.test))
+        if self.seen is not None:
+            m, c = m @ self.seen, c + (m - m @ self.seen) @ self.train.x_mean
+        return train, test, _all(abs(m)) + _all(abs(c))
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Stacks of matrices: one for each run, or one that all runs share.
+
+    `y_mean` and `y_spread` are y's own, even without biases. `rows` holds x and y side by side,
+    if they are needed.
+    """
+
+    moments: Moments
+    goal: Goal
+    y_mean: Array
+    y_spread: Array
+    rows: Array | None
+
+    @classmethod
+    def of(cls, data: Dataset, bias: bool, keep_rows: bool) -> "Problem":
+        """`data` holds stacks of [row, column], for y too."""
+        check_columns("the number of features in x", data.x_train.shape[-1])
+        check_columns("the number of outputs in y", data.y_train.shape[-1])
+        stack = data.y_train.shape[:-2]
+
+        def stacked(values: Array) -> Array:
+            shape = values.shape[-2:]
+            return np.broadcast_to(values, (*stack, *shape)).reshape(-1, *shape)
+
+        x, y = Columns.of(data.x_train, bias), Columns.of(data.y_train, bias)
+        moments = moments_of(x, y)
+        slope, intercept, seen = solve(x, y, moments.covariance)
+        train = test = _misses(x, y, slope, intercept)
+        if data.y_test.size:
+            test = _misses(Columns.of(data.x_test), Columns.of(data.y_test), slope, intercept)
+        unique = (seen == np.eye(seen.shape[-1])).all()
+        goal = Goal(slope, intercept, None if unique else seen, train, test)
+        y = y if bias else Columns.of(data.y_train)
+        rows = np.dstack([stacked(data.x_train), stacked(data.y_train)]) if keep_rows else None
+        y_mean, y_spread = stacked(y.mean), stacked(np.sqrt(_mean_square(y.centred)))
+        return cls(each(stacked, moments), each(stacked, goal), y_mean, y_spread, rows)
+
+    @property
+    def sizes(self) -> tuple[int, int]:
+        """The numbers of features and of outputs."""
+        _, outputs, features = self.goal.slope.shape
+        return features, outputs
+
+    def out_of_reach(self, shape: Architecture) -> Array:
+        """The least excess error of a network that is too narrow for the best line's rank."""
+        modes = np.linalg.svdvals(self.goal.slope @ self.goal.train.x_root.mT)
+        return (modes[:, min(shape.sizes) :] ** 2).sum(axis=1) / shape.sizes[-1]
+
+    def __getitem__(self, runs: Any) -> "Problem":
+        if len(self.y_mean) == 1:
+            return self
+        return Problem(*(each(lambda values: values[runs], part) for part in vars(self).values()))
+
+
+def moments_of(x: Columns, y: Columns) -> Moments:
+    return Moments(x.mean, y.mean, x.covariance(x), y.covariance(x))
+
+
+def each(function: Callable[[Any], Any], tree: Any) -> Any:
+    """Apply a function to each array in some nested named tuples."""
+    if hasattr(tree, "_fields"):
+        return type(tree)(*(each(function, branch) for branch in tree))
+    return None if tree is None else function(tree)
+
+
+def regression_curvature(x_mean: Array, variance: Array, bias: bool = True) -> Any:
+    """The eigenvalues of the mean of [x, 1][x, 1]ᵀ, rising. J curves by twice these."""
+    ones = np.full_like(x_mean[..., :1, :], bias)
+    mean, padding = np.concatenate([x_mean, ones], axis=-2), [(0, 0)] * (ones.ndim - 2)
+    return np.linalg.eigvalsh(np.pad(variance, [*padding, (0, 1), (0, 1)]) + mean @ mean.mT)
+
+
+def largest_stable_step(x: Any) -> float:
+    """The step size above which gradient descent on linear regression's MSE diverges.
+
+    It is 1/λ, where λ is the top eigenvalue of the mean of [x, 1][x, 1]ᵀ. It does not depend on y.
+    """
+    x = arrays.finite("x", x)
+    columns = Columns.of(arrays.rows(x, np.zeros(x.shape[:1]))[0])
+    return float(1 / regression_curvature(columns.mean, columns.covariance(columns))[-1])
+
+
+def _misses(x: Columns, y: Columns, slope: Array, intercept: Array) -> Misses:
+    misses = slope * x.centred if slope.shape[-1] == 1 else slope @ x.centred
+    misses -= y.centred
+    mean, covariance = intercept + slope @ x.mean - y.mean, misses @ x.centred.mT / misses.shape[-1]
+    return Misses(x.mean, x.root, mean, _mean_square(misses), covariance)
+
+
+def _mean_square(columns: Array) -> Array:
+    return np.vecdot(columns, columns)[..., None] / columns.shape[-1]
+
+
+def _rows(matrix: Matrix) -> Matrix:
+    return matrix.sum(axis=-1, keepdims=True)
+
+
+def _all(matrix: Matrix) -> Matrix:
+    return _rows(_rows(matrix).mT)
