@@ -20,6 +20,7 @@ from lnnlib.results.experiment import Experiment
 from lnnlib.text.wording import number
 
 REPEATS = 20
+STEP_SIZE = "Step size α"
 
 
 @explorer(
@@ -58,7 +59,7 @@ def generator(noise: float, seed: int) -> View:
     noise=Checks("Noise β", (0, *PAPER_NOISE, 1), PAPER_NOISE),
     trials=Slider("Trials", one_two_five(5, 1_000), 100),
     steps=Slider("Steps", one_two_five(100, 200_000), 10_000),
-    lr=Slider("Step size α", one_two_five(1e-4, 2), 1e-3),
+    lr=Slider(STEP_SIZE, one_two_five(1e-4, 2), 1e-3),
     seed=SEED,
     python="""
     import lnnlib
@@ -83,12 +84,12 @@ def rerun(
         f"{result.test_mse.size:,} networks, {steps:,} steps each. At β = {result.noise[0]:g}, "
         f"{', and '.join(_outcome(result, depth) for depth in ends)}."
     )
-    notes = [result.message] if result.message else []
+    notes = [note] if (note := result.explain({"lr": STEP_SIZE})) else []
     return View([curves(result), error_by_depth(result)], reading, notes, [result.table()])
 
 
 def _outcome(result: Experiment, depth: int) -> str:
-    mean, _, lost = summarise(result.test_mse[result.depths.index(depth), 0])
+    mean, _, lost = summarise(result.at(depth=depth, noise=result.noise[0]).test_mse)
     if np.isnan(mean):
         return f"every run of depth {depth} diverged"
     rest = f" (without the {lost} that diverged)" if lost else ""

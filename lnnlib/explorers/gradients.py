@@ -29,7 +29,7 @@ from lnnlib.models.layers import collapse
 from lnnlib.results.run import Run
 from lnnlib.text.wording import number
 
-MOST_LAYERS = 10
+MOST_LAYERS, STEP_SIZE = 10, "Step size α"
 LANDSCAPE_STEPS, LEAST_LOSS = 400, 1e-6
 
 
@@ -83,7 +83,7 @@ def collapsing(depth: int, seed: int) -> View:
     "The (w₁, w₂) landscape",
     w1=Slider("Starting w₁", evenly(-2, 2, 0.05), -1.5),
     w2=Slider("Starting w₂", evenly(-2, 2, 0.05), 1.55),
-    lr=Slider("Step size α", one_two_five(0.005, 0.5), 0.02),
+    lr=Slider(STEP_SIZE, one_two_five(0.005, 0.5), 0.02),
     step=Slider("Step", range(0, LANDSCAPE_STEPS + 1, 5), LANDSCAPE_STEPS, plays=True),
     python="""
     import lnnlib
@@ -124,7 +124,10 @@ def landscape(w1: float, w2: float, lr: float, step: int) -> View:
         size = "almost nothing" if loss[step] < LEAST_LOSS else number(loss[step], 2)
         slope = number(run.history.slope[step, 0] + 0)
         reading += f"At step {step} it is {slope}, and the loss is {size}. "
-    return View([plane, errors], reading + _ending(run, path))
+    # No step size helps a run that stays on the diagonal.
+    helpable = run.status != "converged" and path[-1].sum() != 0
+    advice = [run.explain({"lr": STEP_SIZE})] if helpable else []
+    return View([plane, errors], reading + _ending(run, path), advice)
 
 
 def _contours() -> list[Mark]:
@@ -139,15 +142,15 @@ def _contours() -> list[Mark]:
 def _ending(run: Run, path: Array) -> str:
     """What the whole path does, which is [step, weight]."""
     if run.status == "diverged":
-        return "The run diverges: the step size α is too large for a start this steep."
+        return "The run diverges."
     before, last = np.diff(path[-3:], axis=0)
     if before @ last < 0 and np.hypot(*last) > 1e-3:
-        return "The run ends bouncing from side to side. A smaller step size α lets it settle."
+        return "The run ends bouncing from side to side."
     if run.status == "converged":
         return "The run ends on a green curve."
     if path[-1].sum() == 0:  # each step multiplies w₁ + w₂ by some number
         return "The run ends in the saddle: on the diagonal w₂ = −w₁, nothing pulls it to a side."
-    return "The run is still on its way at the last step. A larger step size α speeds it up."
+    return "The run is still on its way at the last step."
 
 
 @explorer(

@@ -1,5 +1,7 @@
 """Chapter 2's explorers bear out the answers to its Predicts."""
 
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -68,3 +70,19 @@ def test_each_ending_is_named(values, ending):
 
 def test_the_plane_picks_the_start():
     assert view("landscape").charts[0].picks == ("w1", "w2")
+
+
+@given(
+    w1=st.sampled_from(STOPS["w1"]),
+    w2=st.sampled_from(STOPS["w2"]),
+    lr=st.sampled_from([0.005, 0.5]),
+)
+def test_the_advice_is_a_stop_of_the_slider_that_works(w1, w2, lr):
+    notes = " ".join(view("landscape", w1=w1, w2=w2, lr=lr).notes)
+    for better in re.findall(r"With Step size α = (\S+) it converges", notes):
+        assert float(better) in STOPS["lr"]
+        assert "green curve" in view("landscape", w1=w1, w2=w2, lr=float(better)).reading
+
+
+def test_a_run_that_bounces_gets_advice():
+    assert "With Step size α = " in view("landscape", w1=1.2, w2=1.2, lr=0.5).notes[0]

@@ -35,3 +35,7 @@ def test_ten_times_the_steps_lower_the_deep_rows_and_leave_regression(seed):
 def test_a_depth_where_every_run_diverged_is_said_to_have():
     reading = view("rerun", depths=[1], lr=2, trials=5).reading
     assert reading.endswith("every run of depth 1 diverged.")
+
+
+def test_the_advice_names_the_slider():
+    assert "With Step size α = " in view("rerun", lr=2, trials=5).notes[0]
