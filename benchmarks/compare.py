@@ -11,10 +11,10 @@ import pyarrow
 import pyarrow.csv
 
 import lnnlib
-from benchmarks.report import Row, versus, within
+from benchmarks.report import Row, versus
 from benchmarks.timing import python
 
-SECONDS, MEGABYTES = 10, 1_000
+TIMES_THE_PEER = 1.5  # on the largest file; on a small one, loading Numba counts for more
 PEER = """
 import sys, numpy, pandas
 x = pandas.read_csv(sys.argv[1])
@@ -27,15 +27,23 @@ def rows() -> Iterator[Row]:
     for count in 100_000, 1_000_000:
         with TemporaryDirectory() as folder:
             path = _write(Path(folder, "table.csv"), count)
-            command = "-m", "lnnlib", "compare", path, "--y", "y"
-            ours, theirs = python(*command, repeats=2), python("-c", PEER, path, repeats=2)
-            line = json.loads(python(*command, "--json", repeats=1).output)
+            ours = python("-m", "lnnlib", "compare", path, "--y", "y", "--json")
+            theirs = python("-c", PEER, path)
+        line = json.loads(ours.output)
         np.testing.assert_allclose([*line["slope"], line["intercept"]], json.loads(theirs.output))
         work = f"`lnnlib compare`, {count:,} rows by 10 columns"
-        row = versus(work, ours.seconds, "pandas and `lstsq`", theirs.seconds)
-        yield replace(row, target=f"under {SECONDS} s", met=ours.seconds < SECONDS)
-        row = within("Its peak memory", ours.megabytes, MEGABYTES, "MB")
-        yield replace(row, peer=f"pandas and `lstsq`: {theirs.megabytes:.0f} MB")
+        time = versus(work, ours.seconds, "pandas and `lstsq`", theirs.seconds)
+        memory = Row(
+            "Its peak memory",
+            f"{ours.megabytes:.0f} MB",
+            f"pandas and `lstsq`: {theirs.megabytes:.0f} MB",
+            f"{ours.megabytes / theirs.megabytes:.2f} times as much",
+        )
+        if count == 1_000_000:
+            is_quick = ours.seconds <= TIMES_THE_PEER * theirs.seconds
+            time = replace(time, target=f"within {TIMES_THE_PEER} times", met=is_quick)
+            memory = replace(memory, target="no more", met=ours.megabytes <= theirs.megabytes)
+        yield from (time, memory)
 
 
 def _write(path: Path, count: int) -> Path:

@@ -4,13 +4,18 @@ import csv
 import io
 import json
 from collections.abc import Callable, Mapping
+from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from lnnlib.charts import Chart
 from lnnlib.charts.comparisons import charts
+from lnnlib.data.hints import Hints
+from lnnlib.experiments.comparison import CompareOptions
+from lnnlib.options import checked
 from lnnlib.results.comparison import Comparison
+from lnnlib.training.status import STATUSES
 
 if TYPE_CHECKING:
     from lnnlib.data.table import Selection
@@ -18,17 +23,20 @@ if TYPE_CHECKING:
 Files = dict[str, Chart | Callable[[], str]]  # by name: a chart, or what makes the file's text
 COMPARISON_FILES = ["line.csv", "runs.csv", "summary.json", "settings.json"]
 COMPARISON_FILES += ["fit.png", "reached.png", "train.png", "test.png"]
+RUN_COLUMNS = "depth", "start", "status", "train_mse", "test_mse"
 
 
-def comparison_files(result: Comparison, chosen: "Selection", settings: Mapping[str, Any]) -> Files:
-    line = {
-        "term": [*result.names, "(intercept)"],
-        "coefficient": [*result.slope, result.intercept],
-    }
-    depth, start = np.meshgrid(result.depths, range(result.status.shape[1]), indexing="ij")
-    runs = {"depth": depth, "start": start, "status": result.status, "train_mse": result.train_mse}
-    if result.test_mse is not None:
-        runs["test_mse"] = result.test_mse
+def comparison_files(result: Comparison, chosen: "Selection", given: Mapping[str, Any]) -> Files:
+    """`given` holds the file's name, and the options that were given for reading and training."""
+    coefficients = np.column_stack([np.atleast_2d(result.slope), result.intercept])
+    headings = [f"coefficient for {name}" for name in result.targets]
+    line = {"term": [*result.names, "(intercept)"]}
+    line |= zip(headings if len(headings) > 1 else ["coefficient"], coefficients, strict=True)
+    every = result.columns()
+    runs = {name: every[name] for name in RUN_COLUMNS if name in every}
+    settings = {"file": given["file"], "y": chosen.y_names, "x": chosen.x_names}
+    settings |= {hint.name: given.get(hint.name) for hint in fields(Hints)}
+    settings |= checked(CompareOptions, given) | {"lr": result.recipe.lr}
     return {
         "line.csv": lambda: as_csv(line),
         "runs.csv": lambda: as_csv(runs),
@@ -50,17 +58,17 @@ def summary(result: Comparison, chosen: "Selection") -> dict[str, Any]:
             "train_mse": mean(result.train_mse, index),
             "test_mse": mean(result.test_mse, index),
             "share_converged": result.converged[index].mean(),
-            "diverged": int((result.status[index] == "diverged").sum()),
+            **{status: int((result.status[index] == status).sum()) for status in STATUSES},
         }
         for index, depth in enumerate(result.depths)
     ]
     return {
         "rows": len(result.y),
         "dropped": chosen.dropped,
-        "y": result.target,
+        "y": result.targets if len(result.targets) > 1 else result.target,
         "x": result.names,
         "slope": result.slope.tolist(),
-        "intercept": result.intercept,
+        "intercept": np.asarray(result.intercept).tolist(),
         "left_out": chosen.left_out,
         "lines": chosen.lines.counts(),
         "notes": [*chosen.notes, *result.notes()],

@@ -29,6 +29,15 @@ def charts(result: Comparison) -> dict[str, Chart]:
 
 def fit(result: Comparison) -> Chart:
     """The exact line. With one feature, also where a few starts of each depth ended."""
+    if len(result.targets) > 1:
+        mean, spread = result.y.mean(axis=0), result.y.std(axis=0)
+        spread[spread == 0] = 1
+        predicted, y = (
+            ((v - mean) / spread).ravel("F") for v in (result.line.predict(result.x), result.y)
+        )
+        alt = f"{result.target}, each standardised, against their least-squares predictions."
+        labels = "predicted (standardised)", "every target (standardised)"
+        return fit_chart(predicted, y, [straight(predicted, 1, 0, EXACT, GREEN)], alt, labels)
     if len(result.names) > 1:
         predicted = result.line.predict(result.x)
         alt = f"{result.target} against its prediction by the least-squares line."
@@ -55,7 +64,10 @@ def reached(result: Comparison) -> Chart:
         counting_axis("depth (layers)", result.depths),
         share_axis("starts that reached the optimum"),
     )
-    return Chart(x, y, marks, alt, failed(result.status == "diverged"))
+    counts = {status: (result.status == status).sum() for status in ("oscillating", "stuck")}
+    lasting = " and ".join(f"{count:,} {status}" for status, count in counts.items() if count)
+    note = f"More steps cannot help {lasting} of {result.status.size:,} runs." if lasting else ""
+    return Chart(x, y, marks, alt, f"{failed(result.diverged)} {note}".strip())
 
 
 def errors(result: Comparison, split: str) -> Chart:

@@ -22,9 +22,7 @@ if TYPE_CHECKING:
 DEPTHS, STARTS = (1, 2, 4, 6, 8, 10), 16
 MAX_BYTES, MAX_FEATURES_IN_PAGE = 250_000_000, 50
 HINTS = {
-    hint.name: Box(
-        hint.metadata["label"], f"such as {hint.metadata['example']}", fold="How to read the file"
-    )
+    hint.name: Box(hint.metadata["label"], hint.metadata["example"], fold="How to read the file")
     for hint in fields(Hints)
 }
 
@@ -113,8 +111,8 @@ def your_data(
     notes = [_in_our_words(" ".join(chosen.sentences())), *result.notes()]
     account = Captioned("What became of each line", chosen.lines.rows(), folded=file is None)
     tables: list[Any] = [result.line_table(), result.table(), *preview, account]
-    settings = {"file": getattr(file, "name", AUTO_MPG.name), "y": [y], "x": x, **_given(hints)}
-    files = comparison_files(result, chosen, settings | {"depths": DEPTHS, **training})
+    given = {"file": getattr(file, "name", AUTO_MPG.name), "depths": DEPTHS, **_given(hints)}
+    files = comparison_files(result, chosen, given | training)
     charts = [chart for chart in files.values() if isinstance(chart, Chart)]
     return View(charts, reading, notes, tables, menus, files)
 

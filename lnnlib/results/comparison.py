@@ -121,8 +121,15 @@ class Comparison(Runs):
             "A network has reached the optimum when its predictions are within 1% of the target's "
             "sd of the best line's."
         )
+        changed = {
+            name: value if isinstance(value, str | int | float) else "given"
+            for name, value in vars(recipe).items()
+            if name not in ("steps", "lr", "seed") and value != getattr(Recipe(), name)
+        }
+        method += f"\nThey use {endings.settings(changed)}." if changed else ""
+        line = "line" if recipe.bias else "line through the origin"
         parts = [
-            f"The least-squares line for {self.target}, on all {rows:,} rows:",
+            f"The least-squares {line} for {self.target}, on all {rows:,} rows:",
             as_text(self.line_table()),
             method,
             as_text(self.table()),

@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import matplotlib.image
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -64,6 +65,28 @@ def test_compare_writes_names_as_text(houses, tmp_path):
     line = pd.read_csv(tmp_path / "out/line.csv")
     assert line.term[0] == "'=area $x$"
     assert line.coefficient.tolist() == pytest.approx([5, 2])
+
+
+def test_compare_takes_several_outputs(houses, tmp_path, capsys):
+    main(f"compare {houses} --y price --y id --x 2 --json --out {tmp_path}/out".split())
+    got, data = json.loads(capsys.readouterr().out), pd.read_csv(houses).dropna()
+    expected = np.polyfit(data.iloc[:, 1], data[["price", "id"]], 1)
+    assert got["y"] == ["price", "id"]
+    assert np.array([np.ravel(got["slope"]), got["intercept"]]) == pytest.approx(expected)
+    assert pd.read_csv(tmp_path / "out/line.csv").iloc[:, 1:].to_numpy() == pytest.approx(expected)
+
+
+def test_compare_reports_its_options_and_every_status(houses, tmp_path, capsys):
+    flags = f"--y price --depths 1 3 --starts 2 --init zeros --no-bias --out {tmp_path}/out"
+    main(["compare", str(houses), *flags.split()])
+    printed = capsys.readouterr().out
+    assert "line through the origin" in printed
+    assert 'init="zeros"' in printed.partition("They use")[2]
+    summary, settings = (
+        json.loads((tmp_path / f"out/{name}.json").read_text()) for name in ("summary", "settings")
+    )
+    assert [(one["converged"], one["stuck"]) for one in summary["depths"]] == [(2, 0), (0, 2)]
+    assert (settings["bias"], settings["width"], settings["lr"]) == (False, 1, summary["lr"])
 
 
 def test_a_name_cannot_command_the_terminal(tmp_path, capsys):
