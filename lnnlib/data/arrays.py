@@ -9,6 +9,7 @@ from lnnlib.checks import Array
 Labels: TypeAlias = tuple[Any, ...] | None
 
 LARGEST_VALUE = 1e150  # its square is still a float
+SPACING = {"float16": 2.0**-10, "float32": 2.0**-23}
 BY_POSITION = "to pair them by position, pass .to_numpy()"
 
 
@@ -54,6 +55,13 @@ def rows(x: Any, y: Any, names: tuple[str, str] = ("x", "y")) -> tuple[Array, Ar
     if x.size == 0 or y.size == 0:
         raise ValueError(f"{y_name if x.size else x_name} has no {'columns' if len(x) else 'rows'}")
     return x.reshape(len(x), -1), y.reshape(len(y), -1)
+
+
+def precision(table: Any) -> Array:
+    """The relative spacing of the numbers in each column, if coarser than float64."""
+    kinds = table.dtypes if hasattr(table, "columns") else [getattr(table, "dtype", "")]
+    names = [str(kind).lower().removeprefix("torch.").partition("[")[0] for kind in kinds]
+    return np.array([[SPACING.get(name, 0.0)] for name in names])
 
 
 def columns_of(table: Any) -> Labels:

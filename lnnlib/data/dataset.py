@@ -21,8 +21,9 @@ class Dataset:
 
 
 def split(x: Any, y: Any, test_share: float = 0.2, seed: int = 0) -> Dataset:
-    """Hold out a random `test_share` of the rows, rounded down."""
-    x, y = arrays.rows(x, y)
+    """Hold out a random `test_share` of the rows, rounded down. x in float32 stays so."""
+    single, (x, y) = (arrays.precision(x) > 0).all(), arrays.rows(x, y)
+    x = x.astype(np.float32) if single else x  # so that its rounding can still be allowed for
     count = int(checks.non_negative("test_share", test_share, below=1) * len(y))
     return held_out(x, lean(y), count, checks.whole("seed", seed, 0))
 

@@ -75,13 +75,13 @@ def comparing(
     settings = checked(CompareOptions, dict(zip(["depths"], depths, strict=False)) | options)
     recipe = Recipe(**among(TrainingOptions, settings) | {"lr": 0 if lr is None else lr})
     labels, own_name = (arrays.columns_of(x), arrays.columns_of(y)), getattr(y, "name", None)
-    x, y = arrays.rows(x, y)
+    precision, (x, y) = arrays.precision(x), arrays.rows(x, y)
     check_columns("the number of features in x", x.shape[1])
     names = _names("names", labels[0] if names is None else names, "x", x.shape[1])
     targets = _names("target", target or labels[1] or own_name, "y", y.shape[1])
 
-    line = replace(best_line(x, y, recipe.bias), labels=labels)
-    data = Given.of(_split(x, y, settings["test_share"], recipe.seed), recipe, standardize=True)
+    line = replace(best_line(x, y, recipe.bias, precision), labels=labels)
+    data = Given.of(_split(x, y, settings["test_share"], recipe.seed), recipe, True, precision)
     x_mean, _, variance, _ = data.problem.moments
     (curvatures,) = regression_curvature(x_mean, variance, recipe.bias)
     if lr is None:  # J is a mean over the outputs, so each one's step is that much shorter

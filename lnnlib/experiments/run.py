@@ -55,7 +55,7 @@ def train(
     """
     recipe, labels = _recipe(dict(options)), (arrays.columns_of(x), arrays.columns_of(y))
     depth, trial = recipe.depth(depth), checks.whole("trial", trial, 0)
-    data = Given.of(_dataset(x, y, test, labels), recipe, standardize)
+    data = Given.of(_dataset(x, y, test, labels), recipe, standardize, arrays.precision(x))
     record = list(record) if hasattr(record, "__next__") else record
     job = data.fit([depth], range(trial, trial + 1), recipe, record, bool(record_layers))
     fitted, shape = finish(job, progress), recipe.architecture(depth, *data.original.sizes)

@@ -11,7 +11,6 @@ from lnnlib.checks import Array
 FEW_COLUMNS = 8
 BLOCK_ROWS = 4_096
 ROUNDING = 8 * np.finfo(np.float64).eps  # a value's own error, relative to its size
-SINGLE_ROUNDING = 2 * float(np.finfo(np.float32).eps)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,15 +47,6 @@ class Columns:
         """Each column's standard deviation, as [column, 1]."""
         return np.hypot.reduce(self.root, axis=-2, initial=0)[..., None]
 
-    @property
-    def blur(self) -> Array:
-        """Each column's rounding error. Fractions that all fit in float32 were rounded to it."""
-        single = _fit_float32(self.values[..., :16])
-        if single.any():
-            exact = (self.values % 1 == 0) & (abs(self.values) < 2**24)
-            single = _fit_float32(self.values) & ~exact.all(axis=-1, keepdims=True)
-        return np.where(single, SINGLE_ROUNDING, ROUNDING) * np.hypot(self.mean, self.spread)
-
     def covariance(self, other: "Columns") -> Array:
         """As [own column, other's column]."""
         left, right = self.centred, other.centred
@@ -70,8 +60,3 @@ class Columns:
 def varies(mean: Array, spread: Array) -> Any:
     """Whether a column's spread is more than the rounding error of its values."""
     return spread > ROUNDING * abs(mean)
-
-
-def _fit_float32(values: Array) -> Array:
-    with np.errstate(over="ignore"):
-        return (values.astype(np.float32) == values).all(axis=-1, keepdims=True)

@@ -8,7 +8,7 @@ import numpy as np
 from lnnlib import checks
 from lnnlib.checks import Array
 from lnnlib.data import arrays
-from lnnlib.models.columns import BLOCK_ROWS, Columns, varies
+from lnnlib.models.columns import BLOCK_ROWS, ROUNDING, Columns, varies
 from lnnlib.models.line import Line, plain
 
 # Condition numbers above which the first answer is refined, and refined in extended precision.
@@ -42,25 +42,28 @@ def least_squares(x: Any, y: Any, *, bias: bool = True) -> Fit:
     through the origin.
     """
     labels = arrays.columns_of(x), arrays.columns_of(y)
-    return replace(best_line(*arrays.rows(x, y), checks.yes_or_no("bias", bias)), labels=labels)
+    bias, precision = checks.yes_or_no("bias", bias), arrays.precision(x)
+    return replace(best_line(*arrays.rows(x, y), bias, precision), labels=labels)
 
 
-def best_line(x_rows: Array, y_rows: Array, bias: bool) -> Fit:
+def best_line(x_rows: Array, y_rows: Array, bias: bool, precision: Array) -> Fit:
     x, y = Columns.of(x_rows, bias), Columns.of(y_rows, bias)
-    slope, intercept, seen = solve(x, y, y.covariance(x))
+    slope, intercept, seen = solve(x, y, y.covariance(x), precision)
     constant, hidden = ~varies(x.mean, x.spread)[:, 0], (seen != np.eye(len(seen))).any(axis=0)
     named = (tuple(np.flatnonzero(which).tolist()) for which in (constant, hidden & ~constant))
     return Fit(*plain(slope, intercept), *named)
 
 
-def solve(x: Columns, y: Columns, covariance: Array) -> Solution:
+def solve(x: Columns, y: Columns, covariance: Array, precision: Any) -> Solution:
     """Solve a stack of data sets by the singular values of x's root, with its units divided out.
 
-    A mix of columns counts as zero when it is no longer than their rounding error.
+    A mix of columns counts as zero when it is no longer than their rounding error, at the
+    `precision` that they were stored in.
     """
     scale = np.where(varies(x.mean, x.spread), x.spread, np.inf).mT
     _, lengths, mixes = np.linalg.svd(x.root / scale)
-    doubt = abs(mixes) @ (x.blur / scale.mT)
+    blur = np.maximum(ROUNDING, 2 * precision) * np.hypot(x.mean, x.spread)
+    doubt = abs(mixes) @ (blur / scale.mT)
     kept = lengths[..., None] > np.maximum(doubt, np.finfo(float).eps)
     whiten = mixes / scale / np.where(kept, lengths[..., None], np.inf)
     slope = covariance @ whiten.mT @ whiten
@@ -74,9 +77,9 @@ def solve(x: Columns, y: Columns, covariance: Array) -> Solution:
         at = tuple(k % n for k, n in zip(index, delicate.shape, strict=True))  # x can be shared
         idle = ~kept[at][:, 0]
         seen[index] = _seen(mixes[at][idle], doubt[at][idle], scale[at][0])
-        precision = np.longdouble if condition[at] > VERY_ILL_CONDITIONED else np.float64
+        kind = np.longdouble if condition[at] > VERY_ILL_CONDITIONED else np.float64
         rows = x.values[at], y.values[index], bool(x.mean[at].any() or y.mean[index].any())
-        slope[index], intercept[index] = _refine(*rows, whiten[at], seen[index], precision)
+        slope[index], intercept[index] = _refine(*rows, whiten[at], seen[index], kind)
     return Solution(slope, intercept, seen)
 
 
@@ -92,12 +95,12 @@ def _seen(idle: Array, doubt: Array, scale: Array) -> Array:
 
 
 def _refine(
-    x: Array, y: Array, centre: bool, whiten: Array, seen: Array, precision: Any
+    x: Array, y: Array, centre: bool, whiten: Array, seen: Array, kind: Any
 ) -> tuple[Array, Array]:
     """Each pass fits what the last one left over. Extended precision is worth three digits."""
     n = x.shape[1]
-    x_mean, y_mean = (part.mean(1, precision, keepdims=True) * centre for part in (x, y))
-    slope = np.zeros((len(y), len(x)), precision)
+    x_mean, y_mean = (part.mean(1, kind, keepdims=True) * centre for part in (x, y))
+    slope = np.zeros((len(y), len(x)), kind)
     for _ in range(REFINEMENTS):
         covariance = np.zeros_like(slope)
         for first in range(0, n, BLOCK_ROWS):

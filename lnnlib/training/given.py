@@ -27,8 +27,8 @@ class Given:
     units: Units | None = None
 
     @classmethod
-    def of(cls, data: Dataset, recipe: Recipe, standardize: bool) -> "Given":
-        problem = Problem.of(data, recipe.bias, recipe.needs_rows)
+    def of(cls, data: Dataset, recipe: Recipe, standardize: bool, precision: Any) -> "Given":
+        problem = Problem.of(data, recipe.bias, recipe.needs_rows, precision)
         return cls(problem, len(data.y_test) > 0).scaled(standardize, recipe)
 
     def scaled(self, standardize: bool, recipe: Recipe) -> "Given":

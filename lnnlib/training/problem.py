@@ -68,8 +68,8 @@ class Problem:
     rows: Array | None
 
     @classmethod
-    def of(cls, data: Dataset, bias: bool, keep_rows: bool) -> "Problem":
-        """`data` holds stacks of [row, column], for y too."""
+    def of(cls, data: Dataset, bias: bool, keep_rows: bool, precision: Any = 0) -> "Problem":
+        """`data` holds stacks of [row, column], for y too. `precision` is x's."""
         check_columns("the number of features in x", data.x_train.shape[-1])
         check_columns("the number of outputs in y", data.y_train.shape[-1])
         stack = data.y_train.shape[:-2]
@@ -80,7 +80,7 @@ class Problem:
 
         x, y = Columns.of(data.x_train, bias), Columns.of(data.y_train, bias)
         moments = moments_of(x, y)
-        slope, intercept, seen = solve(x, y, moments.covariance)
+        slope, intercept, seen = solve(x, y, moments.covariance, precision)
         train = test = _misses(x, y, slope, intercept)
         if data.y_test.size:
             test = _misses(Columns.of(data.x_test), Columns.of(data.y_test), slope, intercept)

@@ -72,7 +72,8 @@ def judge(
         Ending.CONVERGED: converged(problem, deviation, line),
         Ending.NO_STEP: recipe.lr == 0,
         Ending.SADDLE: not now.all() and _dead(shape, now) & ~_flat_will_do(problem, line),
-        Ending.DECAYED: recipe.weight_decay > 0 and finish.resting | _decayed(recipe, now, soon),
+        Ending.DECAYED: recipe.weight_decay > 0
+        and finish.resting | _decayed(recipe, finish, deviation),
         Ending.TOO_NARROW: min(shape.sizes) < min(problem.sizes)
         and _at_best_rank(problem, shape, last),
         Ending.ROUNDED: finish.resting | flickering & (drift == 0) & (recipe.optimizer == "gd"),
@@ -106,14 +107,15 @@ def _flat_will_do(problem: Problem, line: Any) -> Any:
     return converged(problem, problem.goal.measure(*flat)[2].ravel(), line and flat)
 
 
-def _decayed(recipe: Recipe, now: Array, soon: Array) -> Any:
-    """Whether decay has had time to act, nothing grows, and next to no movement is left."""
+def _decayed(recipe: Recipe, finish: Finish, deviation: Array) -> Any:
+    """Whether decay has had time to act, nothing grows, and little movement is left beside D."""
     if recipe.optimizer == "adam" or recipe.batch_size:
         return False
     rate = recipe.lr * recipe.weight_decay / (1 - DECAY * (recipe.optimizer == "momentum"))
+    now, soon, _ = finish.parameters
     left = (soon - now) / rate
-    still = abs(left).max(axis=1) <= 1e-4 * abs(now).max(axis=1, initial=1)
-    return still & (left * now <= 1e-3 * now**2).all(axis=1) & (rate * recipe.steps >= 3)
+    still = abs(left).max(axis=1) <= 0.01 * deviation.clip(max=1)
+    return still & (left * now <= 0.01 * now**2).all(axis=1) & (rate * recipe.steps >= 3)
 
 
 def _at_best_rank(problem: Problem, shape: Architecture, train_mse: Array) -> Any:

@@ -79,3 +79,23 @@ def test_an_unfinished_network_is_never_drawn_as_the_fit():
     lines = [mark for mark in chart.marks if mark.kind == "line"]
     flat = {(mark.label, mark.dashed) for mark in lines if np.ptp(mark.y) == 0}
     assert flat == {("network, not converged", True)}
+
+
+@pytest.mark.parametrize("depth", [400, 60])
+def test_halving_the_step_ends_and_the_start_is_blamed(depth):
+    x = np.arange(20.0)
+    result = lnnlib.compare(x, 2 * x, [depth], init="normal", width=8, steps=1, starts=1)
+    assert 'diverged: the start (init="normal") is too large' in str(result)
+
+
+def test_the_notes_give_the_real_cause():
+    few = lnnlib.compare(CARS.weight, CARS.mpg, 1, steps=50, test_share=0).notes()
+    assert few[0] == "The test share is 0, so there is no test error."
+    assert few[1].endswith("50 steps of size 0.02 are too few.")
+    alike = np.column_stack([CARS.weight, CARS.weight + CARS.acceleration])
+    assert "correlated" in lnnlib.compare(alike, CARS.acceleration, 1).notes()[0]
+
+
+def test_work_too_large_for_memory_is_refused_at_once():
+    with pytest.raises(ValueError, match="above the limit"):
+        lnnlib.compare(CARS.weight, CARS.mpg, range(1, 10_001), starts=10_000)

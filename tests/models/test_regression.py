@@ -53,3 +53,30 @@ def test_only_the_collinear_columns_are_named():
     fit = lnnlib.least_squares(np.column_stack([celsius, other, 1.8 * celsius + 32]), y)
     assert fit.collinear == (0, 2)
     assert fit.slope[2] == pytest.approx(1.8 * fit.slope[0])
+
+
+@pytest.mark.parametrize("low", [-20, 15, 35.5])
+def test_collinearity_is_judged_at_the_inputs_precision(low):
+    rng = np.random.default_rng(0)
+    celsius = rng.uniform(low, 40, 500).astype(np.float32)
+    x, y = np.column_stack([celsius, 1.8 * celsius + 32]), 2 * celsius + rng.normal(size=500)
+    assert x.dtype == np.float32
+    (slope, _), data = np.polyfit(celsius.astype(float), y, 1), lnnlib.split(x, y, 0)
+    for fit in lnnlib.least_squares(x, y), lnnlib.least_squares(data.x_train, data.y_train):
+        assert fit.collinear == (0, 1)
+        assert fit.slope == pytest.approx(slope * np.array([1, 1.8]) / (1 + 1.8**2), rel=1e-4)
+    assert lnnlib.compare(x, y, 1).converged.all()
+
+
+def test_exact_numbers_that_fit_in_float32_keep_their_precision():
+    year = 2000 + np.arange(6) / 2
+    fit = lnnlib.least_squares(np.column_stack([year, year**2]), (year - 2001) ** 2)
+    assert fit.slope == pytest.approx([-4002, 1])
+
+
+@given(st.integers(0, 99), st.booleans())
+def test_several_outputs_and_no_bias_match_lapacks_own_solver(seed, bias):
+    x, y = np.split(np.random.default_rng(seed).normal(1, 1, (9, 5)), [3], axis=1)
+    expected = np.linalg.lstsq(np.column_stack([x, np.full(9, bias)]), y)[0]
+    fit = lnnlib.least_squares(x, y, bias=bias)
+    np.testing.assert_allclose(np.column_stack([fit.slope, fit.intercept]), expected.T, atol=1e-12)

@@ -2,6 +2,7 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -115,3 +116,23 @@ def test_a_newer_or_broken_manifest_is_refused(tmp_path, text, message):
     assert_refused_untouched(tmp_path, message)
     with pytest.raises(ValueError, match=message):
         lnnlib.read_sweep(tmp_path)
+
+
+def test_a_new_option_gets_a_column_only_when_it_is_used(tmp_path, stored):
+    table = lnnlib.sweep(**SMALL, weight_decay=[0, 0.1], bias=[True, False], out=tmp_path / "more")
+    assert set(table) - set(stored) == {"weight_decay", "bias"}
+    plain = table.query("weight_decay == 0 and bias").drop(columns=["weight_decay", "bias"])
+    assert_same(plain.reset_index(drop=True), stored)
+    assert_same(lnnlib.read_sweep(tmp_path / "more"), table)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_resume_under_another_random_stream_is_refused(tmp_path, monkeypatch, version):
+    if version == 1:
+        shutil.copytree(FORMAT_1, tmp_path, dirs_exist_ok=True)
+    table = lnnlib.sweep(**SMALL, out=tmp_path)
+    monkeypatch.setattr(
+        np.random, "default_rng", lambda s: np.random.Generator(np.random.PCG64DXSM(s))
+    )
+    assert_refused_untouched(tmp_path, "was begun with NumPy .* whose random stream differs")
+    assert_same(lnnlib.read_sweep(tmp_path), table)
