@@ -12,6 +12,7 @@ PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touc
 VIOLATIONS = """async () => (await axe.run("[data-cell]")).violations
   .filter(({ impact }) => ["serious", "critical"].includes(impact))
   .map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 200)}`)"""
+DOWNLOADED = "performance.getEntries().reduce((sum, one) => sum + (one.decodedBodySize ?? 0), 0)"
 CHART = """import lnnlib
 from lnnlib.charts import Axis, Chart, dots
 text = "<img src=x onerror=alert(1)>"
@@ -167,6 +168,7 @@ def test_edits_survive_a_reload_in_this_browser_and_reset_restores_the_book(brow
         assert not [address for address in asked if "codemirror" in address]
         write(cell, "print('mine')")
         assert "mine" not in page.url
+        assert 500_000 < page.evaluate(DOWNLOADED) < 2_000_000  # with the editor, before Python
         page.reload()
         expect(cell.get_by_role("textbox")).to_have_text("print('mine')")
         expect(cell.get_by_role("textbox")).to_be_visible()
@@ -177,6 +179,19 @@ def test_edits_survive_a_reload_in_this_browser_and_reset_restores_the_book(brow
         assert (code(cell), printed_in_the_book(cell)) == (original.strip(), output)
         page.reload()
         assert cell.locator("pre").first.text_content() == original
+
+
+def test_a_cell_is_edited_and_drawn_in_firefox(firefox, site):
+    with firefox.new_context() as context:
+        page = context.new_page()
+        page.goto(site + CHAPTER)
+        cell = plain_cells(page)[0]
+        button(cell, "Edit").click()
+        expect(cell.get_by_role("textbox")).to_be_focused(timeout=PATIENCE)
+        page.keyboard.press("ControlOrMeta+a")
+        page.keyboard.type("import lnnlib; lnnlib.train([0, 1], [0, 2]).plot()")
+        press(cell)
+        assert cell.locator(".lnn-charts > svg").count() == 2
 
 
 def test_without_the_editor_or_storage_a_plain_box_works_and_says_so(browser, site):

@@ -31,8 +31,8 @@ export class Cell {
     this.output = new Output(this);
     this.addTools();
     cells.push(this);
-    if (this.edited) this.reveal(); // an edit counts below, so it must not hide
     this.refresh();
+    if (this.edited) this.reveal(); // an edit counts below, so it must not hide
   }
 
   addTools() {
@@ -68,6 +68,7 @@ export class Cell {
   /** Unfold the cell and open its editor. With a `line`, put the cursor there. */
   async reveal(line) {
     this.input.closest("details")?.setAttribute("open", "");
+    if (!this.editor) write(this.status, "Loading the editor…");
     await this.open();
     if (line) this.editor.goTo(line);
   }
@@ -102,13 +103,13 @@ export class Cell {
     this.changed(this.original);
   }
 
-  /** Run the cell, and then the line `last` unless the code has it already. */
+  /** Run the cell, and then the line `last` unless the code has such a call already. */
   run(last) {
     if (running.includes(this)) return;
     const chapter = [...this.above, this];
     const sent = chapter.map(({ source, original, private: isPrivate }) => ({ source, original, private: isPrivate }));
     const sources = chapter.map(({ source }) => source);
-    if (last && this.source.trimEnd().split("\n").at(-1) !== last) sent.at(-1).source += `\n${last}`;
+    if (last && !`\n${this.source}`.includes(`\n${last.split("(")[0]}(`)) sent.at(-1).source += `\n${last}`;
     running.push(this);
     this.output.begin(chapter);
     this.finished = this.attempt(sent).then(({ needs = [], ...outcome }) => {

@@ -44,7 +44,7 @@ export class Output {
   async end() {
     if (!this.started) this.clear();
     await Promise.all(this.drawings);
-    const verdict = this.element.textContent.match(/^[✓✗]/m);
+    const verdict = Array.from(this.element.children, (part) => part.textContent).join("\n").match(/^[✓✗]/m);
     if (verdict) this.element.dataset.verdict = VERDICTS[verdict[0]];
     this.element.ariaBusy = "false";
     return this.failed;

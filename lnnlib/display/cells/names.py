@@ -22,7 +22,8 @@ class Use:
 
     A "call" is of a method whose result is dropped, and a "pass" hands the name to the function
     `to`. A "set" that is not `certain` may leave the earlier value. Its `later` uses happen
-    wherever the name is read, as a function's do.
+    wherever the name is read, as a function's do. It may make the name a second one for all or
+    part of the value `shares`.
     """
 
     kind: Kind
@@ -31,6 +32,7 @@ class Use:
     later: tuple["Use", ...] = ()
     changes_arguments: bool = False
     to: str = ""
+    shares: str = ""
 
 
 def uses(*nodes: ast.AST | None) -> Iterator[Use]:
@@ -57,9 +59,11 @@ def uses(*nodes: ast.AST | None) -> Iterator[Use]:
             case ast.AugAssign(target, value=value):
                 yield from uses(value)
                 yield from _on_root("change", target)
-                yield from uses(target)
+                yield from _assign(target, target)
             case ast.For(target, rows, body, otherwise):
-                yield from uses(rows, target, *body, *otherwise)
+                yield from uses(rows)
+                yield from (replace(use, shares=_root(rows)) for use in uses(target))
+                yield from uses(*body, *otherwise)
             case ast.If(test, body, otherwise):
                 yield from uses(test)
                 yield from _one_of([body, otherwise])
@@ -94,11 +98,15 @@ def uses(*nodes: ast.AST | None) -> Iterator[Use]:
                 yield from uses(*ast.iter_child_nodes(node))
 
 
-def _on_root(kind: Kind, node: ast.expr, to: str = "") -> list[Use]:
-    """A use of the `a` in `a.b[c].d`."""
+def _root(node: ast.expr) -> str:
+    """The `a` in `a.b[c].d`."""
     while isinstance(node, ast.Attribute | ast.Subscript):
         node = node.value
-    return [Use(kind, node.id, to=to)] if isinstance(node, ast.Name) else []
+    return node.id if isinstance(node, ast.Name) else ""
+
+
+def _on_root(kind: Kind, node: ast.expr, to: str = "") -> list[Use]:
+    return [Use(kind, name, to=to)] if (name := _root(node)) else []
 
 
 def _dotted(node: ast.expr) -> str:
@@ -128,7 +136,7 @@ def _assign(target: ast.expr, value: ast.expr) -> Iterator[Use]:
         case ast.Name(name), _ if _is_stream(value):
             yield Use("set", name, later=(Use("change", name),))
         case _:
-            yield from uses(target)
+            yield from (replace(use, shares=_root(value)) for use in uses(target))
 
 
 def _is_stream(value: ast.expr) -> bool:

@@ -13,11 +13,13 @@ class Step:
     """The cells that a cell reads from, and the names that it leaves for others.
 
     A cell that changes a module, as `np.random.seed` does, leaves more than names can hold.
+    One that changes a value with two names needs them to hold one thing, and not two copies.
     """
 
     needs: set[int] = field(default_factory=set)
     leaves: set[str] = field(default_factory=set)
     changes_a_module: bool = False
+    needs_originals: bool = False
 
 
 def plan(cells: Sequence[Cell]) -> dict[int, Step]:
@@ -36,9 +38,13 @@ def plan(cells: Sequence[Cell]) -> dict[int, Step]:
 
 @dataclass(frozen=True)
 class _Origin:
-    """The cells that may have given a name its value, and the use that last set it."""
+    """The cells that may have given a name its value, and the use that last set it.
+
+    Names that may hold the same thing have one of their `values` in common.
+    """
 
     places: frozenset[int] = frozenset()
+    values: frozenset[object] = frozenset()
     use: Use = Use("set", "")
 
 
@@ -58,11 +64,9 @@ class _Trace:
         return self.origins.get(name) or self.origins.get("*") or _Origin()
 
     def _apply(self, use: Use, seen: set[str]) -> None:
-        origin, here = self._origin(use.name), frozenset([self.place])
+        origin = self._origin(use.name)
         if use.kind in ("set", "import"):
-            kept = origin.places if not use.certain or use.name == "*" else frozenset()
-            self.origins[use.name] = _Origin(here | kept, use)
-            self.step.leaves |= {use.name} if use.certain else set()
+            self._set(use, origin)
             return
         self.step.needs |= origin.places
         if use.name not in seen:
@@ -70,9 +74,25 @@ class _Trace:
             for later in origin.use.later:
                 self._apply(later, seen)
         if self._changes(use, origin):
-            self.origins[use.name] = replace(origin, places=here)
-            self.step.leaves.add(use.name)
-            self.step.changes_a_module |= origin.use.kind == "import"
+            self._change(use.name, origin)
+
+    def _set(self, use: Use, origin: _Origin) -> None:
+        places, values = {self.place}, {object()}
+        if use.shares in self.origins and self.origins[use.shares].use.kind == "set":
+            values |= self.origins[use.shares].values
+        if not use.certain or use.name == "*":
+            places, values = places | origin.places, values | origin.values
+        self.origins[use.name] = _Origin(frozenset(places), frozenset(values), use)
+        self.step.leaves |= {use.name} if use.certain else set()
+
+    def _change(self, name: str, origin: _Origin) -> None:
+        twins = {twin: its for twin, its in self.origins.items() if its.values & origin.values}
+        for twin, its in (twins | {name: origin}).items():
+            self.step.needs |= its.places
+            self.step.leaves.add(twin)
+            self.step.needs_originals |= len(twins) > 1 and its.places != {self.place}
+            self.origins[twin] = replace(its, places=frozenset([self.place]))
+        self.step.changes_a_module |= origin.use.kind == "import"
 
     def _changes(self, use: Use, origin: _Origin) -> bool:
         if use.kind == "pass":

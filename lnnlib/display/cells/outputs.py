@@ -1,7 +1,6 @@
 """What a running cell sends to the page: text, figures, remarks and errors, up to a limit."""
 
 import io
-import pprint
 import re
 import traceback
 from collections.abc import Callable, Sequence
@@ -49,7 +48,7 @@ class Outputs(io.TextIOBase):
             if isinstance(value, Output):
                 self._figure(value)
             else:
-                self.write(pprint.pformat(value, width=79, sort_dicts=False) + "\n")
+                self.write(f"{value!r}\n")
 
     def doubt(self, line: int) -> None:
         claim = self._code(len(self.cells) - 1, line)

@@ -65,6 +65,8 @@ class Session:
     ) -> None:
         last, keys = len(cells) - 1, dict[int, Hashable]()
         self.runs[cells[last].source] += 1  # the cells below must see its new random numbers
+        if any(step.needs_originals for step in steps.values()):
+            self.kept = {place: kept for place, kept in self.kept.items() if place not in steps}
         for place, step in steps.items():
             source, needs = cells[place].source, map(keys.get, sorted(step.needs))
             keys[place] = hash((source, self.runs[source], *needs))

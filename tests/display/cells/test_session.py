@@ -47,6 +47,9 @@ NEEDS = {
     "an item": (["a = [0]", "a[0] = 1", "b = a[0]", "print(a)"], [0, 1]),
     "a method": (["a = []", "a.append(1)", "b = a.count(1)", "print(a)"], [0, 1]),
     "pop": (["a = [1, 2]", "b = a.pop()", "print(a)"], [0, 1]),
+    "a second name": (["a = [0]", "b = a", "b[0] = 1", "print(a)"], [0, 1, 2]),
+    "the first name": (["a = [[0]]", "b = a[0]", "a[0].append(1)", "print(b)"], [0, 1, 2]),
+    "a loop's items": (["a = [[0]]", "for b in a:\n b.append(1)", "print(a)"], [0, 1]),
     "one branch": (["a = 1", "if 0:\n a = 2", "print(a)"], [0, 1]),
     "both branches": (["a = 1", "if 0:\n a = 2\nelse:\n a = 3", "print(a)"], [1]),
     "try": (["a = 1", "try:\n a = 1 / 0\nexcept Exception:\n pass", "print(a)"], [0, 1]),
@@ -102,6 +105,7 @@ STATEMENTS = st.builds(
         [
             "{0} = [*{1}, 1]",
             "{0} = [7]",
+            "{0} = {1}",
             "{0}.append(len({1}))",
             "{0}[0] += {1}[-1]",
             "{0} += [2]",
