@@ -3,6 +3,7 @@
 Importing this package loads NumPy alone. LLVM, PyTorch and matplotlib load when first used.
 """
 
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -20,6 +21,7 @@ from lnnlib.models.regression import least_squares
 from lnnlib.results.comparison import Comparison
 from lnnlib.results.experiment import Experiment
 from lnnlib.results.run import Run
+from lnnlib.results.showable import Showable
 from lnnlib.training.problem import largest_stable_step
 
 __all__ = [
@@ -50,6 +52,7 @@ _LOADED_ON_USE = {
     "show": "lnnlib.display.notebook",
     "table": "lnnlib.display.notebook",
 }
+Showable.display = partial(import_module, "lnnlib.display.results")
 
 
 def __getattr__(name: str) -> Any:

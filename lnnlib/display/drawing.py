@@ -88,15 +88,19 @@ def draw(plan: dict[str, Any]) -> Figure:
         axes.text(-0.02, tick, name, transform=axes.get_yaxis_transform(), ha="right", va="center")
     figure.text((left + right) / 2, (margin["note"] + 5) / height, x["label"], ha="center")
     figure.text(2 / width, 1 - 13 / height, y["label"], weight="bold")
+    draw_marks(axes, plan)
+    for row, text in enumerate(reversed(plan["note"].splitlines())):
+        place = 0.5, (4 + NOTE_LINE * row) / height
+        figure.text(*place, text, ha="center", size=NOTE_FONT, style="italic")
+    return figure
+
+
+def draw_marks(axes: Axes, plan: dict[str, Any]) -> None:
     for order, mark in enumerate(plan["marks"], 1):
         _draw_mark(axes, mark, order)
     for stray in plan["strays"]:
         style: Any = {"color": stray["colour"], "markersize": 6, "clip_on": False, "zorder": 1e6}
         axes.plot(stray["x"], stray["y"], ARROWHEADS[stray["side"]], **style)
-    for row, text in enumerate(reversed(plan["note"].splitlines())):
-        place = 0.5, (4 + NOTE_LINE * row) / height
-        figure.text(*place, text, ha="center", size=NOTE_FONT, style="italic")
-    return figure
 
 
 def _draw_mark(axes: Axes, mark: dict[str, Any], order: int) -> None:

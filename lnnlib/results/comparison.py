@@ -7,6 +7,7 @@ import numpy as np
 from lnnlib.analysis.statistics import share, summarise
 from lnnlib.checks import Array
 from lnnlib.models.regression import Fit
+from lnnlib.results.showable import Showable
 from lnnlib.text import endings
 from lnnlib.text.wording import Rows, as_text, cell, count, number, percent
 from lnnlib.training.recipe import Recipe
@@ -17,7 +18,7 @@ CORRELATED = 20  # a condition number at which the columns are what slows regres
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison(Runs):
+class Comparison(Runs, Showable):
     """The results of `compare`, in the data's own units. Printing it gives a report.
 
     `line` is the exact least-squares line on all the rows. `status`, `train_mse` and
@@ -111,7 +112,9 @@ class Comparison(Runs):
             )
         return f"{count(recipe.steps)} steps of size {recipe.lr:.3g} are too few."
 
-    def __str__(self) -> str:
+    @property
+    def method(self) -> str:
+        """How the networks of `table` were trained and judged."""
         rows, recipe = len(self.y), self.recipe
         method = (
             f"Networks: {len(self.axes['start'])} starts each, {count(recipe.steps)} steps of size "
@@ -126,12 +129,19 @@ class Comparison(Runs):
             for name, value in vars(recipe).items()
             if name not in ("steps", "lr", "seed") and value != getattr(Recipe(), name)
         }
-        method += f"\nThey use {endings.settings(changed)}." if changed else ""
-        line = "line" if recipe.bias else "line through the origin"
+        return method + (f"\nThey use {endings.settings(changed)}." if changed else "")
+
+    @property
+    def line_title(self) -> str:
+        """What `line_table` shows."""
+        line = "line" if self.recipe.bias else "line through the origin"
+        return f"The least-squares {line} for {self.target}, on all {len(self.y):,} rows"
+
+    def __str__(self) -> str:
         parts = [
-            f"The least-squares {line} for {self.target}, on all {rows:,} rows:",
+            f"{self.line_title}:",
             as_text(self.line_table()),
-            method,
+            self.method,
             as_text(self.table()),
             "\n".join(self.notes()),
         ]

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from lnnlib.analysis.statistics import summarise
+from lnnlib.results.showable import Showable
 from lnnlib.text import endings
 from lnnlib.text.wording import Rows, as_text, cell, count, model_name
 from lnnlib.training.design import Design
@@ -15,7 +16,7 @@ from lnnlib.training.survival import survivable
 
 
 @dataclass(frozen=True, eq=False)
-class Experiment(Runs):
+class Experiment(Runs, Showable):
     """The results of `run_experiment`. Each array is [depth, noise, trial].
 
     The arrays in `history` have one more axis, for its `steps`. A run has converged when D < 0.01,
@@ -63,11 +64,15 @@ class Experiment(Runs):
         body = [[model_name(depth), *row] for depth, row in zip(self.depths, cells, strict=True)]
         return [["Model", *(f"β = {level:g}" for level in self.noise)], *body]
 
-    def __str__(self) -> str:
+    @property
+    def title(self) -> str:
+        """What `table` shows."""
         trials, recipe = len(self.design.trials), self.design.recipe
         steps = f"{count(recipe.steps)} steps" + " of gradient flow" * (recipe.engine == "flow")
-        title = f"Test MSE after {steps}: mean ± sd of {trials:,} trials"
-        return "\n\n".join(filter(None, [title, as_text(self.table()), self.message]))
+        return f"Test MSE after {steps}: mean ± sd of {trials:,} trials"
+
+    def __str__(self) -> str:
+        return "\n\n".join(filter(None, [self.title, as_text(self.table()), self.message]))
 
     @cached_property
     def _survivable(self) -> tuple[dict[str, Any], range]:

@@ -7,6 +7,7 @@ from typing import Any
 from lnnlib.checks import Array
 from lnnlib.models.layers import Layers
 from lnnlib.models.line import Line
+from lnnlib.results.showable import Showable
 from lnnlib.text import endings
 from lnnlib.text.wording import count, number
 from lnnlib.training.advice import Attempt, Outcome, advise
@@ -15,7 +16,7 @@ from lnnlib.training.status import STATUS_OF, Ending
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Run(Line):
+class Run(Line, Showable):
     """A trained network: its line, and how training went.
 
     Attributes:
@@ -48,6 +49,11 @@ class Run(Line):
         ===========  ====================================================================
         """
         return str(STATUS_OF[self._ending])
+
+    @property
+    def best_train_mse(self) -> float:
+        """The least-squares line's error on the training rows."""
+        return self._attempt.least
 
     @property
     def advice(self) -> dict[str, Any]:

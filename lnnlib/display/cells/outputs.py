@@ -8,6 +8,7 @@ from typing import Any
 
 from lnnlib.display.cells.cell import Cell
 from lnnlib.display.notebook import Output
+from lnnlib.results.showable import Showable
 
 CHARACTERS, LINES, FIGURES, FRAMES = 20_000, 500, 20, 6
 FIGURE_CHARACTERS = 2_000_000
@@ -47,6 +48,8 @@ class Outputs(io.TextIOBase):
                 return
             if isinstance(value, Output):
                 self._figure(value)
+            elif isinstance(value, Showable):
+                self._figure(Showable.display().summary(value))
             else:
                 self.write(f"{value!r}\n")
 
