@@ -12,6 +12,7 @@ from lnnlib.charts.colours import CATEGORIES, depth_colour
 from lnnlib.charts.runs import counting_axis, share_axis, steps_axis
 from lnnlib.checks import Array
 from lnnlib.results.experiment import Experiment
+from lnnlib.training.runs import Runs
 
 NAMES = {"deviation": "deviation D", "train_mse": "train MSE", "test_mse": "test MSE"}
 
@@ -37,29 +38,30 @@ def error_by_depth(result: Experiment) -> Chart:
     order, marks = np.argsort(result.depths), []
     depths, means = np.array(result.depths)[order], summarise(result.test_mse).mean[order]
     for level, mean, colour in zip(result.noise, means.T, cycle(CATEGORIES), strict=False):
-        marks += [
-            *broken_line(depths, mean, f"β = {level:g}", colour),
-            dots(depths, mean, "", colour),
-        ]
+        marks += [line(depths, mean, f"β = {level:g}", colour), dots(depths, mean, "", colour)]
     alt = "Mean test MSE against the number of layers, with one line for each noise level."
     x = counting_axis("depth (layers)", result.depths)
     return Chart(x, Axis("mean test MSE"), marks, alt, left_out(result.diverged))
 
 
-def share_by_steps(result: Experiment) -> Chart:
+def share_by_steps(result: Experiment, until: float = np.inf) -> Chart:
     """The share of runs with D < 0.01 through training, at the first noise level."""
-    marks = []
-    for index, depth in enumerate(result.depths):
-        marks += share_curve(result, index, f"depth {depth}", depth_colour(depth))
+    runs, marks = result.at(noise=result.noise[0]), []
+    for depth in result.depths:
+        how = f"depth {depth}", depth_colour(depth)
+        marks += share_curve(runs.at(depth=depth), *how, until=until)
     alt = "The share of runs converged against the step, with a curve and a band for each depth."
-    note = failed(result.diverged[:, 0])
-    return Chart(steps_axis(result.history.steps[-1], 100), share_axis(), marks, alt, note)
+    x = steps_axis(min(result.history.steps[-1], until), 100)
+    return Chart(x, share_axis(), marks, alt, failed(runs.diverged))
 
 
-def share_curve(result: Experiment, index: int, *style: Any) -> list[Mark]:
-    """The share converged through training, for the depth at `index` and the first noise level."""
-    shares = share_converged(result.history.deviation[index, 0])
-    return with_interval(result.history.steps, shares, *style)
+def share_curve(
+    runs: Runs, label: str, colour: str, size: float = 2, until: float = np.inf
+) -> list[Mark]:
+    """The share of these trials that is converged at each record, as far as step `until`."""
+    shown = slice(np.searchsorted(runs.history.steps, until) + 1)
+    shares = share_converged(runs.history.deviation[:, shown])
+    return with_interval(runs.history.steps[shown], shares, label, colour, size)
 
 
 def with_interval(
@@ -69,13 +71,6 @@ def with_interval(
         area(x, *estimate[1:], "", colour, opacity=0.15),
         line(x, estimate.value, label, colour, size=size),
     ]
-
-
-def broken_line(x: Array, y: Array, *style: Any) -> list[Mark]:
-    """A line with a gap wherever `y` has no value, as at a depth where every run diverged."""
-    gaps = np.flatnonzero(np.isnan(y))
-    pieces = zip(np.split(x, gaps), np.split(y, gaps), strict=True)
-    return [line(*piece, *style) for piece in pieces]
 
 
 def mean_curve(runs: Array) -> Array:

@@ -41,7 +41,7 @@ def straight(x: Array, slope: Any, intercept: Any, *how: Any, **style: Any) -> M
         return line(across, np.ravel(slope)[0] * across + intercept, *how, **style)
 
 
-def steps_axis(last: int, first: int = 1) -> Axis:
+def steps_axis(last: float, first: int = 1) -> Axis:
     return Axis("step", (first, max(last, 10 * first)), log=True)
 
 

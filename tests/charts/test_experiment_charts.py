@@ -3,14 +3,8 @@ from itertools import pairwise
 import numpy as np
 
 import lnnlib
-from lnnlib.charts.experiments import broken_line, error_by_depth
+from lnnlib.charts.experiments import error_by_depth
 from lnnlib.charts.layout import lay_out
-
-
-def test_a_line_breaks_at_each_missing_value():
-    pieces = broken_line(np.arange(6), np.array([np.nan, 1, 2, np.nan, 4, 5]))
-    drawn = [piece.x[~np.isnan(piece.y)].tolist() for piece in pieces]
-    assert list(filter(None, drawn)) == [[1, 2], [4, 5]]
 
 
 def test_no_line_crosses_a_depth_at_which_every_run_diverged():
