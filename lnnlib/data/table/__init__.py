@@ -1,6 +1,7 @@
 """A reader's own table, from text, a workbook or Parquet. `docs/files.md` gives the rules.
 
     source, text, workbook, parquet   a file's bytes, as rows of cells
+    quick                             a short cut for lines of bare numbers
     shape, header, first_row, body    which of those rows are names, data or neither
     cells, dates, column, marks       what a cell is worth
     summaries, labels, unlabelled     rows that sum up other rows

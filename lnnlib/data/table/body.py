@@ -31,19 +31,19 @@ class Body:
         is_plain = len(self.shape.numeric) == self.shape.filled and not self.hints.dates
         for batch in batches:
             numbers = batch.numbers(mark) if mark and is_plain else None
-            if numbers is None or not self._add_numbers(batch.first, numbers):
-                self.add_rows(batch.rows())
+            if numbers is None or not self._add_numbers(numbers):
+                self.add_rows(batch.rows(self.total + 1))
 
-    def _add_numbers(self, first: int, table: np.ndarray) -> bool:
+    def _add_numbers(self, table: np.ndarray) -> bool:
         """Take whole lines of numbers, unless they need a closer look."""
-        lines = range(first, first + len(table))
+        lines = range(self.total + 1, self.total + 1 + table.shape[1])
         is_asked_for = self.hints.skip and not self.hints.skip.isdisjoint(lines)
-        if table.shape[1] != self.shape.width or is_asked_for or self.footnotes:
+        if len(table) != self.shape.width or is_asked_for or self.footnotes:
             return False
         self._add(
-            np.arange(lines.start, lines.stop), [column.copy() for column in table.T]
+            np.arange(lines.start, lines.stop), [column.copy() for column in table]
         )  # freed one by one
-        self.total += len(table)
+        self.total += len(lines)
         return True
 
     def add_rows(self, rows: list[Row]) -> None:

@@ -92,7 +92,7 @@ def _top(stream: Stream, hints: Hints) -> Body:
     top: list[Row] = []
     sample: list[Row] = []
     for batch in stream.batches:
-        top += (rows := batch.rows())
+        top += (rows := batch.rows(len(top) + 1))
         sample += [row for row in rows if row[0] not in hints.skip and "".join(row[1]).strip()]
         if len(sample) > 50 and top[-1][0] > (hints.header or 0) + 50:
             break

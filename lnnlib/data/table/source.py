@@ -25,11 +25,12 @@ _TABLES = {".csv", ".tsv", ".tab", ".dat", ".data", ".xlsx", ".xls", ".ods", ".p
 
 @dataclass(frozen=True)
 class Batch:
-    """Some lines of a file, from line `first`. Take them one way or the other, before the next."""
+    """Some lines of a file. Take them one way or the other, before asking for the next."""
 
-    first: int
-    rows: Callable[[], list[Row]]  # one for each line; no cells if it continues the line above
-    numbers: Callable[[str], np.ndarray | None] = lambda mark: None  # if all are bare numbers
+    # Given the first line's number: a row for each line, with no cells if it continues the last.
+    rows: Callable[[int], list[Row]]
+    # Given the decimal mark: a table of (columns, lines), if every cell is a bare number.
+    numbers: Callable[[str], np.ndarray | None] = lambda mark: None
 
 
 @dataclass(frozen=True)

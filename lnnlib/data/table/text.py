@@ -5,20 +5,19 @@ import io
 import re
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain
-
-import numpy as np
+from itertools import chain, islice
 
 from lnnlib.data.hints import Hints
 
-from .cells import TO_POINT_STYLE, Row, is_number
+from .cells import Row, is_number
 from .limits import MAX_COLUMNS, MAX_LINE_LENGTH, MAX_LINES, check_limit
+from .quick import bare_numbers
 from .source import Batch, Stream
 
 # More candidates would make short Western files come out in the wrong alphabet.
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 SPACES = " "
-BATCH = 200_000  # characters
+HEAD, BATCH = 200_000, 2_000_000  # characters
 _SPELLED_DATE = re.compile(r"\b\d\d? [A-Z][a-z]{2,8} \d{4}(?=,)")
 _NO_TABLE = re.compile(r"\s*(\{\s*\"|\[\s*[\[{]|<(\?xml|!doctype|html|table)|%PDF|\{\\rtf)", re.I)
 _NOT_TEXT = "the file is not a table, or is not text in {}; save it as CSV, or give --encoding"
@@ -28,7 +27,8 @@ def text_stream(data: bytes, hints: Hints) -> Stream:
     check_limit(data.count(b"\n") or data.count(b"\r"), MAX_LINES, "lines")
     encoding = hints.encoding or _encoding(data)
     file = io.TextIOWrapper(io.BytesIO(data), encoding)
-    lines = [line.removeprefix("\ufeff") for line in _more_lines(file, (hints.header or 0) + 50)]
+    head = _more(file, HEAD, lines=(hints.header or 0) + 50)
+    lines = _lines(head)
     if _NO_TABLE.match("".join(lines[:5])):
         raise ValueError("the file is JSON, markup or a document, not a table; save it as CSV")
     if "".join(lines[:5]).count("\0") > 2:
@@ -38,7 +38,7 @@ def text_stream(data: bytes, hints: Hints) -> Stream:
     sample = sample[:: 1 + len(sample) // 50] or lines
     separator = _find_separator(sample)
     quoted = sum(line.startswith('"') for line in sample) > len(sample) / 2
-    return Stream(_batches(lines, file, separator), separator, quoted)
+    return Stream(_batches(head, file, separator), separator, quoted)
 
 
 def _encoding(data: bytes) -> str:
@@ -59,15 +59,20 @@ def _encoding(data: bytes) -> str:
     return match.encoding
 
 
-def _more_lines(file: io.TextIOWrapper, at_least: int = 1) -> list[str]:
-    lines: list[str] = []
+def _more(file: io.TextIOWrapper, size: int, lines: int = 0) -> str:
+    """About `size` characters, but whole lines, and at least so many of them."""
     try:
-        while len(lines) < at_least and (more := file.readlines(BATCH)):
-            check_limit(len(more[-1]), MAX_LINE_LENGTH, "characters on one line")
-            lines += more
+        text = file.read(size) + file.readline(MAX_LINE_LENGTH + 1)
+        last = len(text) - text.rfind("\n", 0, -1) - 2
+        check_limit(last, MAX_LINE_LENGTH, "characters on one line, or more")
+        text += "".join(islice(file, lines and max(0, lines - text.count("\n"))))
+        return text.replace("\ufeff", "")
     except UnicodeError:
         raise ValueError(_NOT_TEXT.format(file.encoding)) from None
-    return lines
+
+
+def _lines(text: str) -> list[str]:
+    return io.StringIO(text).readlines()  # `splitlines` would also break at a form feed
 
 
 def _find_separator(lines: list[str]) -> str:
@@ -106,20 +111,16 @@ def _split(line: str, separator: str) -> list[str]:
     return next(csv.reader([line], delimiter=separator, skipinitialspace=True)) or [""]
 
 
-def _batches(lines: list[str], file: io.TextIOWrapper, separator: str) -> Iterator[Batch]:
-    first = 1
-    while lines:
-        rows = partial(_rows, first, lines, file, separator)
-        yield Batch(first, rows, partial(_numbers, lines, separator))
-        first += len(lines)
-        lines = _more_lines(file)
+def _batches(text: str, file: io.TextIOWrapper, separator: str) -> Iterator[Batch]:
+    while text:
+        yield Batch(partial(_rows, text, file, separator), partial(bare_numbers, text, separator))
+        text = _more(file, BATCH)
 
 
-def _rows(first: int, lines: list[str], file: io.TextIOWrapper, separator: str) -> list[Row]:
-    """A quoted cell may run past the end of `lines`, which then grows to hold it."""
+def _rows(text: str, file: io.TextIOWrapper, separator: str, first: int) -> list[Row]:
+    """A quoted cell may run on past the end of `text`, into the file."""
     rows: list[Row] = []
-    unread = iter(lines)
-    beyond = (lines.append(line) or line for line in file)  # type: ignore[func-returns-value]
+    unread = iter(_lines(text))
     for line in unread:
         number = first + len(rows)
         try:
@@ -128,36 +129,10 @@ def _rows(first: int, lines: list[str], file: io.TextIOWrapper, separator: str) 
                 rows.append((number, cells))
                 continue
             # Strict, or a stray quote would swallow the rest of the file as one cell.
-            rest = chain([line], unread, beyond)
+            rest = chain([line], unread, file)
             reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
             rows.append((number, [cell.replace("\n", " ") for cell in next(reader)]))
         except csv.Error:
             raise ValueError(f'line {number}: a quote (") is not closed; remove it') from None
         rows += [(number + more, []) for more in range(1, reader.line_num)]
     return rows
-
-
-def _numbers(lines: list[str], separator: str, mark: str) -> np.ndarray | None:
-    """The quick way, for lines of bare numbers and the commonest gaps."""
-    if mark == separator or not lines[0].strip():
-        return None
-    for attempt in _attempts(lines, separator, mark):
-        try:
-            table = np.loadtxt(attempt, delimiter=separator.strip(" ") or None, comments=None)
-        except ValueError:
-            continue
-        is_whole = table.ndim == 2 and len(table) == len(lines)  # loadtxt skips blank lines
-        return table if is_whole and not np.isnan(table).all(axis=1).any() else None
-    return None
-
-
-def _attempts(lines: list[str], separator: str, mark: str) -> Iterator[list[str]]:
-    if mark == ".":
-        yield lines
-    text = "".join(lines).removesuffix("\n").translate(TO_POINT_STYLE[mark])
-    if separator == SPACES or not re.search("[b-df-mo-zB-DF-MO-Z]", lines[0]):
-        text = separator + text.replace("\n", f"{separator}\n{separator}") + separator
-        for gap in ["NA", "?"] + [""] * (separator != SPACES):
-            while (written := separator + gap + separator) in text:  # neighbours share a separator
-                text = text.replace(written, f"{separator}nan{separator}")
-        yield text[1:-1].split(f"{separator}\n{separator}")

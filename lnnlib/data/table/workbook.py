@@ -5,6 +5,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from typing import IO, TYPE_CHECKING
 from xml.parsers import expat
@@ -96,7 +97,7 @@ def _cells_repeated(part: IO[bytes]) -> int:
 
 
 def _has_numbers(sheet: "CalamineSheet") -> bool:
-    rows = islice((cells for _, cells in _rows(sheet) if any(cells)), 500)
+    rows = islice(filter(any, _rows(sheet)), 500)
     counts = ((sum(map(is_number, row)), sum(map(looks_like_date, row))) for row in rows)
     return sum(2 if n >= 2 else n == 1 and dates > 0 for n, dates in counts) >= 2
 
@@ -104,12 +105,16 @@ def _has_numbers(sheet: "CalamineSheet") -> bool:
 def _batches(sheet: "CalamineSheet") -> Iterator[Batch]:
     rows = _rows(sheet)
     while batch := list(islice(rows, max(500, 20_000 // sheet.width))):
-        yield Batch(batch[0][0], batch.copy)
+        yield Batch(partial(_numbered, batch))
 
 
-def _rows(sheet: "CalamineSheet") -> Iterator[Row]:
-    for number, values in enumerate(sheet.iter_rows() if sheet.height else [], start=1):
-        yield number, [_as_text(value) for value in values] or [""]
+def _numbered(rows: list[list[str]], first: int) -> list[Row]:
+    return list(enumerate(rows, first))
+
+
+def _rows(sheet: "CalamineSheet") -> Iterator[list[str]]:
+    for values in sheet.iter_rows() if sheet.height else []:
+        yield [_as_text(value) for value in values] or [""]
 
 
 def _as_text(value: object) -> str:

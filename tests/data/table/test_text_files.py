@@ -1,4 +1,5 @@
 import json
+import sys
 
 import numpy as np
 import pytest
@@ -153,13 +154,23 @@ def test_other_cells_settle_the_decimal_mark():
     assert rows("x;y\n" + "1;2\n" * 12_000 + "1;1,250\n1;0,5\n")[-2:] == [[1, 1.25], [1, 0.5]]
 
 
+@pytest.mark.parametrize("has_arrow", [True, False])
 @pytest.mark.parametrize(("separator", "mark"), [(",", "."), (";", ",")])
-def test_a_long_file_keeps_every_bit_and_line_number(separator, mark):
+def test_a_long_file_keeps_every_bit_and_line_number(separator, mark, has_arrow, monkeypatch):
+    monkeypatch.setattr("lnnlib.data.table.text.BATCH", 100_000)
+    monkeypatch.setattr("lnnlib.data.table.quick.WORTH_THREADS", 50_000)
+    if not has_arrow:  # as in the page
+        monkeypatch.setitem(sys.modules, "pyarrow", None)
     values = np.random.default_rng(0).normal(size=(20_000, 3))
     cells = [[repr(value).replace(".", mark) for value in row] for row in values.tolist()]
     cells[7_000][:2], cells[11_000][1], cells[15_000][2] = ["", ""], "NA", "inf"
+    cells[17_000], cells[18_900] = [], ["", "", ""]
     text = "\n".join(map(separator.join, cells)) + "\nA note"
-    assert rows(text) == np.delete(values, [7_000, 11_000], axis=0)[:, :2].tolist()
+    lines = read_table(text.encode(), skip=5_000).select(2, 1).lines.parts()
+    assert [lines[fate].tolist() for fate in list(lines)[2:]] == [
+        [7_001, 11_001], [5_000], [17_001, 18_901], [20_001],
+    ]  # fmt: skip
+    assert rows(text) == np.delete(values, [7_000, 11_000, 17_000, 18_900], axis=0)[:, :2].tolist()
     with pytest.raises(ValueError, match="line 15001, column 'column 3': 'inf'"):
         rows(text, y=3)
 
@@ -195,3 +206,11 @@ def test_a_long_file_keeps_every_bit_and_line_number(separator, mark):
 def test_faults_are_named(text, message):
     with pytest.raises(ValueError, match=message):
         rows(text, *(("y", ["x"]) if text.startswith("n") else ()))
+
+
+def test_a_quoted_cell_may_straddle_two_batches(monkeypatch):
+    monkeypatch.setattr("lnnlib.data.table.text.HEAD", 10)
+    monkeypatch.setattr("lnnlib.data.table.text.BATCH", 30)
+    text = "x,y,note\n" + "".join(f'{k},{k % 7},"a\nb,\nc"\n' for k in range(60))
+    lines = read_table(text.encode()).select("y").lines
+    assert (lines.data.tolist(), lines.total) == (list(range(2, 182, 3)), 181)
