@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from .cells import Row
 from .column import Block
 from .header import Header
 from .shape import Shape, is_comment
-from .source import Batch
+from .source import Stream
 
 BY_REQUEST, NOTE = "as you asked", "a note"
 _DIGIT = re.compile(r" *-?\d").match
@@ -25,11 +24,14 @@ class Body:
         self.lines: list[np.ndarray] = []
         self.skipped: dict[str, list[int]] = defaultdict(list)
         self.total = 0
+        self.room = np.empty((shape.width, 0))  # numbers go straight to their final place
         self.footnotes: list[Row] = []  # unless data follow them
 
-    def add_batches(self, batches: Iterable[Batch], mark: str | None) -> None:
+    def add_rest(self, stream: Stream, mark: str | None) -> None:
         is_plain = len(self.shape.numeric) == self.shape.filled and not self.hints.dates
-        for batch in batches:
+        lines, size = stream.size
+        self.room = np.empty((self.shape.width, min(lines, size // self.shape.width) * is_plain))
+        for batch in stream.batches:
             numbers = batch.numbers(mark) if mark and is_plain else None
             if numbers is None or not self._add_numbers(numbers):
                 self.add_rows(batch.rows(self.total + 1))
@@ -38,11 +40,12 @@ class Body:
         """Take whole lines of numbers, unless they need a closer look."""
         lines = range(self.total + 1, self.total + 1 + table.shape[1])
         is_asked_for = self.hints.skip and not self.hints.skip.isdisjoint(lines)
-        if len(table) != self.shape.width or is_asked_for or self.footnotes:
+        start = sum(map(len, self.lines))
+        place = self.room[:, start : start + len(lines)]
+        if place.shape != table.shape or is_asked_for or self.footnotes:
             return False
-        self._add(
-            np.arange(lines.start, lines.stop), [column.copy() for column in table]
-        )  # freed one by one
+        place[:] = table
+        self._add(np.arange(lines.start, lines.stop), list(place))
         self.total += len(lines)
         return True
 

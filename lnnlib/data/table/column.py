@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress, islice
 
@@ -32,16 +32,16 @@ class Column:
     hints: Hints
     is_under_header: bool
     mark: str | None = None  # the decimal mark, if anything settles it
+    room: np.ndarray = field(default_factory=lambda: np.empty(0), init=False)  # see `Body.room`
 
     @cached_property
     def written(self) -> np.ndarray:
         """The cells that are written as numbers. NaN is a missing value, and infinity a word."""
         mark, codes = self.mark or ".", self.hints.missing
-        parts = [read_numbers(b, mark) if isinstance(b, str) else b for b in self.blocks]
-        values = np.concatenate(parts)
-        views = np.split(values, np.cumsum([len(part) for part in parts[:-1]], dtype=int))
-        pairs = zip(self.blocks, views, strict=True)  # keep one copy of the numbers, not two
-        self.blocks = [block if isinstance(block, str) else view for block, view in pairs]
+        count = len(self.lines)
+        values = self.room[:count] if len(self.room) >= count else np.empty(count)
+        for block, rows in self._spans():
+            values[rows] = read_numbers(block, mark) if isinstance(block, str) else block
         for code in codes:
             ways = readings(code)
             values[values == ways.get(mark, next(iter(ways.values()), math.nan))] = math.nan
@@ -118,10 +118,8 @@ class Column:
     def only(self, kept: np.ndarray) -> "Column":
         """The same column, with just the rows that are true in `kept`."""
         blocks: list[Block] = []
-        start = 0
-        for block in self.blocks:
-            size = block.count("\n") + 1 if isinstance(block, str) else len(block)
-            part, start = kept[start : start + size], start + size
+        for block, rows in self._spans():
+            part = kept[rows]
             if part.any() and isinstance(block, str):
                 blocks.append("\n".join(compress(block.split("\n"), part)))
             elif part.any():
@@ -146,6 +144,12 @@ class Column:
         if self.kind == TRUTHS:
             return f"In {name}, true is 1 and false is 0."
         return f"In {name}, 1% is 0.01." if self._holds("%") else None
+
+    def _spans(self) -> Iterator[tuple[Block, slice]]:
+        start = 0
+        for block in self.blocks:
+            size = block.count("\n") + 1 if isinstance(block, str) else len(block)
+            yield block, slice(start, start := start + size)
 
     def _fits(self, style: str) -> bool:
         present = compress(self.cells(), ~np.isnan(self.written))

@@ -79,11 +79,11 @@ def _from_rows(stream: Stream, hints: Hints) -> Table:
     # If the first rows give every column one mark, it holds for the rest, which can go quickly.
     marks = find_marks(_columns(labels, body.blocks, body.lines, hints), separator)
     mark = marks[0] if len(set(marks)) == 1 else None
-    body.add_batches(stream.batches, mark)
+    body.add_rest(stream, mark)
     columns = _columns(labels, body.blocks, body.lines, hints)
-    body.blocks.clear()
-    for column, own in zip(columns, marks if mark else find_marks(columns, separator), strict=True):
-        column.mark = own
+    marks = marks if mark else find_marks(columns, separator)
+    for column, own, room in zip(columns, marks, body.room, strict=True):
+        column.mark, column.room = own, room
     return _table(columns, body.total, body.header.lines, body.reasons(), separator)
 
 

@@ -38,6 +38,7 @@ class Stream:
     batches: Iterator[Batch]
     separator: str | None = None  # " " stands for any run of spaces and tabs
     quotes_first_cell: bool = False
+    size: tuple[int, int] = 0, 0  # in lines and in bytes, if it is known
 
 
 def load(source: str | os.PathLike | bytes) -> bytes:

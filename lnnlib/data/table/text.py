@@ -24,7 +24,8 @@ _NOT_TEXT = "the file is not a table, or is not text in {}; save it as CSV, or g
 
 
 def text_stream(data: bytes, hints: Hints) -> Stream:
-    check_limit(data.count(b"\n") or data.count(b"\r"), MAX_LINES, "lines")
+    breaks = data.count(b"\n") or data.count(b"\r")
+    check_limit(breaks, MAX_LINES, "lines")
     encoding = hints.encoding or _encoding(data)
     file = io.TextIOWrapper(io.BytesIO(data), encoding)
     head = _more(file, HEAD, lines=(hints.header or 0) + 50)
@@ -38,7 +39,7 @@ def text_stream(data: bytes, hints: Hints) -> Stream:
     sample = sample[:: 1 + len(sample) // 50] or lines
     separator = _find_separator(sample)
     quoted = sum(line.startswith('"') for line in sample) > len(sample) / 2
-    return Stream(_batches(head, file, separator), separator, quoted)
+    return Stream(_batches(head, file, separator), separator, quoted, (breaks + 1, len(data)))
 
 
 def _encoding(data: bytes) -> str:
