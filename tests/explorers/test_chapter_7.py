@@ -1,4 +1,6 @@
 import json
+import re
+import shutil
 
 import pytest
 
@@ -6,6 +8,7 @@ from lnnlib.cli import main
 from lnnlib.explorers import EXPLORERS
 from lnnlib.explorers.controls import File
 from lnnlib.jobs import finish
+from tools import ROOT
 
 EXPLORER = EXPLORERS["your-data"]
 ROWS = "".join(f"{k},{3 * k % 7},{k * k % 11},{k * k % 5},street\n" for k in range(1, 21))
@@ -66,3 +69,18 @@ def test_the_files_and_the_python_give_what_the_command_gives(tmp_path, monkeypa
     assert json.loads(files["settings.json"]())["skip"] == "22"
     exec(EXPLORER.as_python(values), {})
     assert capsys.readouterr().out == printed
+
+
+def test_the_chapters_code_for_your_own_computer_runs(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(ROOT / "tests/snippet_files/houses.csv", tmp_path)
+    blocks = re.findall(
+        r"```(python|sh)\n(.*?)```", (ROOT / "book/7-your-data.md").read_text("utf-8"), re.S
+    )
+    for language, code in blocks:
+        if language == "python":
+            exec(code, {})
+        else:
+            assert {main(line.split()[1:]) for line in code.splitlines()} == {0}
+    assert capsys.readouterr().out.count("Predicting price from") == 3
+    assert all((tmp_path / name).exists() for name in ("houses.png", "results/fit.png"))
