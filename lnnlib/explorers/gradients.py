@@ -11,7 +11,6 @@ from lnnlib.charts import (
     RED,
     Axis,
     Chart,
-    Mark,
     depth_colour,
     dots,
     level,
@@ -102,7 +101,8 @@ def landscape(w1: float, w2: float, lr: float, step: int) -> View:
     )
     path, loss = np.hstack([w[:, 0] for w, _ in run.history.layers]), run.history.train_mse
     marks = [
-        *_contours(),
+        line(*_contours([-3, -2, -1, -0.4, 0.4, 2, 3]), label="equal loss", colour=GREY, size=0.7),
+        line(*_contours([1]), label="best: w₁w₂ = 1", colour=GREEN, size=2.5),
         dots(0, 0, "the saddle", RED),
         line(path[: step + 1, 0], path[: step + 1, 1], "gradient descent", BLUE),
         dots(w1, w2, "the start", INK, size=4.5),
@@ -130,13 +130,11 @@ def landscape(w1: float, w2: float, lr: float, step: int) -> View:
     return View([plane, errors], reading + _ending(run, path), advice)
 
 
-def _contours() -> list[Mark]:
-    side, marks = np.geomspace(0.04, 2.5, 40), []
-    for product in (-3, -2, -1, -0.4, 0.4, 2, 3, 1):
-        name = ("best: w₁w₂ = 1", GREEN) if product == 1 else ("equal loss", GREY)
-        size = 2.5 if product == 1 else 0.7
-        marks += [line(sign * side, sign * product / side, *name, size=size) for sign in (-1, 1)]
-    return marks
+def _contours(products: list[float]) -> tuple[Array, Array]:
+    """Both branches of each curve w₁w₂ = product, with a NaN to break the line between them."""
+    side = np.r_[np.geomspace(0.04, 2.5, 40), np.nan]
+    across = np.r_[-side, side]
+    return np.tile(across, len(products)), np.ravel([product / across for product in products])
 
 
 def _ending(run: Run, path: Array) -> str:
