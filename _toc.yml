@@ -12,6 +12,10 @@ parts:
       - file: book/5-cures.ipynb
       - file: book/6-verdict.ipynb
       - file: book/7-your-data.ipynb
+  - caption: Beyond the verdict
+    chapters:
+      - file: book/8-really-stuck.ipynb
+      - file: book/9-plateau-helps.ipynb
   - caption: Reference
     chapters:
       - file: book/teachers
