@@ -9,8 +9,10 @@ import sys
 import nbformat
 import pytest
 
+from lnnlib.display.cells.cell import Cell
 from tools import ROOT
 from tools.built import parse
+from tools.site.runnable import lacks
 
 BINDER = "https://mybinder.org/v2/gh/Someone/a-book/main?urlpath=lab/tree/book/toy.ipynb"
 
@@ -63,10 +65,26 @@ def test_a_line_that_is_printed_in_two_parts_stays_one_line(bare):
 
 def test_cells_are_marked_to_run_in_the_page_even_without_npm(bare):
     page = parse(bare / "book/toy.html")
-    hidden, *seen = json.loads(page.select_one("#lnn-cells").text)
+    hidden, plain, *_ = json.loads(page.select_one("#lnn-cells").text)
     assert "SEED = 0" in hidden["original"]
-    assert [cell["data-cell"] for cell in page.select("[data-cell]")] == [one["id"] for one in seen]
+    assert [cell["data-cell"] for cell in page.select("[data-cell]")] == [plain["id"]]
     assert json.loads((bare / "_static/runtime.json").read_text())["editor"] == []
+
+
+def test_a_cell_that_needs_pytorch_is_known_through_the_cells_above():
+    cells = [Cell(code) for code in ("a = 1", "import torch\nb = torch.ones(a)", "b + a")]
+    assert lacks(cells) == "PyTorch"
+    assert lacks([*cells, Cell("torch = 'PyTorch'\na")]) is None
+    assert lacks([Cell("lnnlib.train(x, y, engine='torch')")]) == "PyTorch"
+    assert lacks([Cell("%time 1")]) == "IPython"
+
+
+def test_a_cell_that_the_page_cannot_run_links_to_binder_and_colab(on_github):
+    page = parse(on_github / "book/toy.html")
+    launch = {link["href"] for link in page.select(".dropdown-launch-buttons a")}
+    note = page.select_one(".cell:not([data-cell]) .lnn-cell-elsewhere")
+    assert [link.text for link in note.select("a")] == ["Binder", "Colab"]
+    assert {link["href"] for link in note.select("a")} == launch
 
 
 def test_folds_are_named_by_their_tags(bare):

@@ -12,7 +12,7 @@ PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touc
 VIOLATIONS = """async () => (await axe.run("[data-cell]")).violations
   .filter(({ impact }) => ["serious", "critical"].includes(impact))
   .map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 200)}`)"""
-DOWNLOADED = "performance.getEntries().reduce((sum, one) => sum + (one.decodedBodySize ?? 0), 0)"
+DOWNLOADED = "performance.getEntries().reduce((sum, one) => sum + (one.encodedBodySize ?? 0), 0)"
 CHART = """import lnnlib
 from lnnlib.charts import Axis, Chart, dots
 text = "<img src=x onerror=alert(1)>"
@@ -135,7 +135,7 @@ def test_stop_ends_an_endless_loop_and_the_explorers_come_back(page, cells, loop
 def test_python_comes_back_from_a_crash(cells):
     write(cell := cells[0], "import os\nos._exit(1)")
     press(cell)
-    expect(cell.get_by_role("status")).to_contain_text("Python starts afresh")
+    expect(cell.get_by_role("status")).to_contain_text("Python crashed, and starts afresh")
     write(cell, "6 * 7")
     press(cell)
     assert shown(cell) == ["42"]
@@ -168,7 +168,7 @@ def test_edits_survive_a_reload_in_this_browser_and_reset_restores_the_book(brow
         assert not [address for address in asked if "codemirror" in address]
         write(cell, "print('mine')")
         assert "mine" not in page.url
-        assert 500_000 < page.evaluate(DOWNLOADED) < 2_000_000  # with the editor, before Python
+        assert 200_000 < page.evaluate(DOWNLOADED) < 2_000_000  # as sent, with the editor too
         page.reload()
         expect(cell.get_by_role("textbox")).to_have_text("print('mine')")
         expect(cell.get_by_role("textbox")).to_be_visible()

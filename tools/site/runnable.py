@@ -23,6 +23,7 @@ ABSENT = {
     "PyTorch": {"torch", "LinearNetwork"},
     "pandas": {"pandas", "sweep", "read_sweep"},
     "matplotlib": {"matplotlib", "diagrams"},
+    "ipywidgets": {"ipywidgets", "explore"},
 }
 UNSEEN = {"remove-cell", "remove-input"}
 SERVICES = {"mybinder.org": "Binder", "colab.research.google.com": "Colab"}

@@ -132,8 +132,8 @@ export class Cell {
     } catch (error) {
       this.output.abandon();
       if (error instanceof Stopped) return { state: "stopped", text: "Stopped." };
-      const advice = error instanceof Unavailable ? "Press Run to try again." : "Python starts afresh.";
-      return { state: "failed", text: `${error.message} ${advice}` };
+      if (error instanceof Unavailable) return { state: "failed", text: `${error.message} Press Run to try again.` };
+      return { state: "failed", text: `Python crashed, and starts afresh (${error.message}).` };
     }
   }
 

@@ -13,7 +13,6 @@ from lnnlib.results.showable import Showable
 CHARACTERS, LINES, FIGURES, FRAMES = 20_000, 500, 20, 6
 FIGURE_CHARACTERS = 2_000_000
 CUT = "There is more output than a page should hold, so the rest is left out."
-MISSING = "The page has NumPy, lnnlib and Python's own modules. For others, use a notebook."
 FILE = re.compile(r"<cell (\d+)>")
 
 
@@ -77,8 +76,7 @@ class Outputs(io.TextIOBase):
             for file, line in dict.fromkeys(frames)
             if (found := FILE.fullmatch(file))
         ]
-        advice = MISSING if isinstance(error, ModuleNotFoundError) else ""
-        text = f"{message[:CHARACTERS]}\n{advice}".strip()
+        text = f"{message[:CHARACTERS]}\n{_advice(error)}".strip()
         self.send({"kind": "error", "text": text, "places": places[-FRAMES:]})
 
     def _code(self, place: int, line: int) -> str:
@@ -86,8 +84,11 @@ class Outputs(io.TextIOBase):
 
     def _figure(self, output: Output) -> None:
         self.figures += 1
-        if self.figures > FIGURES or len(output.html) > FIGURE_CHARACTERS:
+        if self.figures > FIGURES:
             self._cut()
+        elif len(output.html) > FIGURE_CHARACTERS or output.html.count("<tr") > LINES:
+            self._remark("This figure or table is too large for a page, so here is its text.")
+            self.write(f"{output.text}\n")
         else:
             self.send({"kind": "figure", "html": output.html})
 
@@ -102,3 +103,15 @@ class Outputs(io.TextIOBase):
     def _cut(self) -> None:
         self.cut = True
         self.send({"kind": "remark", "text": CUT})
+
+
+def _advice(error: BaseException) -> str:
+    """For what works in a notebook, but not in a page."""
+    match error:
+        case ModuleNotFoundError():
+            return "The page has only NumPy, lnnlib and Python's own modules, so use a notebook."
+        case AttributeError(obj=Output()):
+            return "The page has no matplotlib. Show the figure, and use its Save menu."
+        case EOFError():
+            return "A cell in the page cannot ask for input. Write the value in the code."
+    return ""

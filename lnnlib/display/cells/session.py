@@ -5,11 +5,13 @@ What a cell above left behind is kept as a copy, and used again until it or its 
 """
 
 import ast
+import io
 import json
+import sys
 import warnings
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
-from contextlib import redirect_stderr, redirect_stdout, suppress
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import lru_cache
@@ -54,7 +56,7 @@ class Session:
             try:
                 tree = cells[-1].shown(file_name(len(cells) - 1))
                 steps = plan(cells)
-                with redirect_stdout(outputs), redirect_stderr(outputs):
+                with redirect_stdout(outputs), redirect_stderr(outputs), _no_input():
                     self._run(cells, tree, steps, outputs)
             except BaseException as error:  # even exit() must leave Python running
                 outputs.error(error)
@@ -103,6 +105,16 @@ class Session:
         if not step.changes_a_module:
             with suppress(Exception):  # what cannot be copied is made again when it is needed
                 self.kept[place] = _Kept(key, _copy(left), before.keys() - self.names.keys())
+
+
+@contextmanager
+def _no_input() -> Iterator[None]:
+    """Each run has its own, since exit() closes it."""
+    usual, sys.stdin = sys.stdin, io.StringIO()
+    try:
+        yield
+    finally:
+        sys.stdin = usual
 
 
 def _copy(values: dict[str, Any]) -> dict[str, Any]:

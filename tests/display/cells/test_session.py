@@ -169,6 +169,8 @@ def test_an_error_names_the_readers_lines_and_none_of_the_librarys():
         ("a = 1\nb = (", 2, "SyntaxError: '(' was never closed"),
         ("a = 1\nreturn a", 2, "SyntaxError: 'return' outside function"),
         ("def f():\n f()\nf()", 2, "RecursionError"),
+        ("input()", 1, "cannot ask for input"),
+        ("import lnnlib\nlnnlib.table([['a']]).savefig('a.png')", 2, "Save menu"),
         ("raise SystemExit", 1, "SystemExit"),
         ("import no_such_module", 1, "use a notebook"),
     ],
@@ -199,6 +201,7 @@ def test_a_warning_has_its_line_and_settings_end_with_the_cell():
     [
         "for k in range(10**5): print(k)",
         "print('x' * 10**7)",
+        "import lnnlib\nlnnlib.table([['a'], *([k] for k in range(999))])",
         "for k in range(10**5): print(end='x')",
         "import warnings\nfor k in range(10**4): warnings.warn(str(k))",
         "import lnnlib\nfor k in range(99): display(lnnlib.table([['a'], [k]]))",
