@@ -71,7 +71,7 @@ def cures(depth: int, width: int, init: str, optimizer: str, lr: float, seed: in
         *share_curve(yours, "yours", GREEN),
     ]
     alt = "The share of runs converged against the step, for three models, with 95% bands."
-    chart = Chart(steps_axis(STEPS), share_axis(), marks, alt, failed(yours.diverged))
+    chart = Chart(steps_axis(STEPS, 10), share_axis(), marks, alt, failed(yours.diverged))
     arrivals = escape_times(yours.history)
     reading = (
         f"After {STEPS:,} steps in {TRIALS} trials, {percent(share(yours.converged))} of your "
