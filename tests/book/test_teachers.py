@@ -41,6 +41,8 @@ def test_a_link_is_a_state_of_its_explorer(words):
         ("one that does not", "never settles"),
         ("on the diagonal", "in the saddle"),
         ("just off it", "on a green curve"),
+        ("a step that never settles", "slope is between"),
+        ("the paper's own arithmetic at depth 20", "stuck"),
     ],
 )
 def test_a_link_shows_what_it_promises(words, reading):
