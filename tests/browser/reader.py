@@ -1,5 +1,6 @@
 """What the tests of explorers do as a reader would, and how they read a drawn chart."""
 
+import json
 import re
 from contextlib import contextmanager
 
@@ -19,7 +20,9 @@ expect.set_options(timeout=PATIENCE)
 # What is painted, in the SVG's own units. Nothing here looks at the data behind it.
 PAINTED = """(svg) => {
   const all = (selector, within = svg) => [...within.querySelectorAll(selector)];
-  const into = (node) => svg.getScreenCTM().inverse().multiply(node.getScreenCTM());
+  const [back, known] = [svg.getScreenCTM().inverse(), new Map()];
+  const into = (node) =>
+    known.get(node) ?? known.set(node, back.multiply(node.getScreenCTM())).get(node);
   const at = (node, x, y) => {
     const point = new DOMPoint(x, y).matrixTransform(into(node));
     return [point.x, point.y];
@@ -41,7 +44,8 @@ PAINTED = """(svg) => {
     return [...at(node, x, y), ...at(node, x + width, y + height)];
   };
   const shapes = (mark) => all("path, circle, line, rect", mark);
-  return {
+  // One string crosses to Python far sooner than thousands of numbers do.
+  return JSON.stringify({
     marks: all(".lnn-mark").map((mark) => ({
       points: shapes(mark).flatMap(points),
       paints: shapes(mark).map(paint),
@@ -49,7 +53,7 @@ PAINTED = """(svg) => {
     ticks: all(".lnn-ticks").map((axis) =>
       all("text", axis).map((text) => ({ text: text.textContent, box: box(text) }))),
     notes: all(".lnn-note text").map(box),
-  };
+  });
 }"""
 
 
@@ -102,7 +106,7 @@ def assert_shows(explorer, **values):
 
 
 def assert_draws(svg, chart):
-    plan, painted = lay_out(chart), svg.evaluate(PAINTED)
+    plan, painted = lay_out(chart), json.loads(svg.evaluate(PAINTED))
     marks = [mark for mark in plan["marks"] if any(x is not None for x in mark["x"])]
     drawn = [mark for mark in painted["marks"] if mark["points"]]
     for mark, seen in zip(marks, drawn, strict=True):
@@ -160,8 +164,8 @@ def run_as_python(explorer):
     expect(cell).to_have_attribute("data-cell-state", re.compile("done|failed"))
     printed = cell.locator(".cell_output").inner_text()
     assert cell.get_attribute("data-cell-state") == "done", printed
-    view = explorer.evaluate("element => element.view")
-    assert not missing(view["reading"], view["python"], printed), printed
+    reading, lines = explorer.evaluate("({view}) => [view.reading, view.python]")
+    assert not missing(reading, lines, printed), printed
     return printed
 
 

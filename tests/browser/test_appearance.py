@@ -19,6 +19,7 @@ TOO_WIDE = """() => {
   const parts = document.querySelectorAll(".bd-article :is(table, img, svg, figure, mjx-math)");
   const boxes = document.querySelectorAll(".bd-article :is(mjx-container[display], pre)");
   const wide = [...parts].filter((part) => part.getBoundingClientRect().right > edge)
+    .filter((part) => !part.matches(".lnn-details details table")) // a reader's table may scroll
     .concat([...boxes].filter((box) => box.scrollWidth > box.clientWidth + 2));
   const names = wide.map((part) => part.parentNode.textContent.slice(0, 80) || part.outerHTML);
   return document.documentElement.scrollWidth > innerWidth ? ["the page", ...names] : names;

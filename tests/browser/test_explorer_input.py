@@ -121,7 +121,7 @@ def test_a_click_or_a_drag_on_the_plane_picks_the_start(each_browser, site):
         plane.scroll_into_view_if_needed()
 
         def point_at(w1, w2):
-            plan, box = plane.evaluate("svg => svg.chart"), plane.bounding_box()
+            plan, box = plane.evaluate("svg => ({...svg.chart, marks: []})"), plane.bounding_box()
             x, y = pixels(plan, [w1], [w2])[0] * box["width"] / plan["size"][0]
             page.mouse.move(box["x"] + x, box["y"] + y)
 

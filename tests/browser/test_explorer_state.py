@@ -192,6 +192,11 @@ def test_the_landing_page_opens_on_an_explorer_that_holds_still_and_plays(browse
         assert settled(explorer).bounding_box() == pytest.approx(before, abs=1)
         explorer.get_by_role("button", name="Play").click()
         slider = explorer.locator(".lnn-play + input")
+        expect(slider).to_have_value(re.compile(r"^([3-9]|1\d)$"))
+        slider.press("End")  # a reader's own move stops it
+        for _ in range(3):
+            slider.press("ArrowLeft")
+        explorer.get_by_role("button", name="Play").click()
         expect(slider).to_have_value(slider.get_attribute("max"))
         expect(explorer.get_by_role("button", name="Play")).to_be_visible()
         assert_shows(explorer, step=EXPLORERS["race"].controls["step"].values[-1])

@@ -140,7 +140,10 @@ def test_every_chart_and_table_of_the_book_can_be_saved(browser, site, built):
                 assert json.loads((built / urljoin(path, picture["data-chart"])).read_bytes())[
                     "marks"
                 ]
-            page.goto(site + path, wait_until="networkidle")
+            page.goto(site + path)
+            expect(page.locator("[data-explorer]:not([data-state])")).to_have_count(0)
+            if parsed.select("article :is(table, [data-chart]):not([data-explorer] *)"):
+                page.locator(".lnn-save:not([data-explorer] *)").first.wait_for(state="attached")
             page.evaluate("document.querySelectorAll('.lnn-save summary').forEach(s => s.click())")
             offered = page.locator(".lnn-save button[aria-label$='as CSV']").count()
             assert offered == len(pictured) + len(parsed.select("article table")), path

@@ -51,7 +51,7 @@ def moved(control):
 
 
 @pytest.mark.parametrize("move", [False, True], ids=["defaults", "moved"])
-@pytest.mark.parametrize("name", [name for name, one in EXPLORERS.items() if one.python])
+@pytest.mark.parametrize("name", EXPLORERS)
 def test_the_lines_print_the_numbers_of_the_reading(name, move, capsys):
     explorer = EXPLORERS[name]
     values = {key: moved(control) for key, control in explorer.controls.items() if move}
