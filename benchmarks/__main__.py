@@ -8,9 +8,9 @@ from benchmarks.report import HEADER, machine
 # Each is a module whose `rows()` yields `report.Row`s.
 NAMES = (
     "experiment",
+    "flow",
     "pytorch",
     "avx2",
-    "peak",
     "startup",
     "scaling",
     "sweep",

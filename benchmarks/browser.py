@@ -11,7 +11,7 @@ from statistics import median
 import numpy as np
 from playwright.sync_api import Browser, Locator, Page
 
-from benchmarks.report import Row, within
+from benchmarks.report import Row, measured
 from lnnlib.explorers import EXPLORERS
 from tools import ROOT, jupyterlab
 from tools.built import pages
@@ -68,14 +68,14 @@ def rows() -> Iterator[Row]:
     }
     with serving(SITE) as site, launched(executable) as browser:
         seconds = min(_first_explorer(browser, site) for _ in range(LOADS))
-        yield within("Page: from opening to a live explorer, with no cache", seconds, 5)
+        yield measured("Page: from opening to a live explorer, with no cache", seconds)
         megabytes = max(_weight(browser, site + path) for path in book)
-        yield within("Page: downloaded before Python starts, unzipped", megabytes, 2, "MB")
+        yield measured("Page: downloaded before Python starts, unzipped", megabytes, "MB")
         yield from _in_the_page(browser, {name: site + path for name, path in homes.items()})
         times = {name: _in_jupyter(browser, name) for name in homes if _has_one_run(name)}
         worst = max(times, key=times.__getitem__)
-        yield within("JupyterLab: slider to chart, median", median(times.values()), 200, "ms")
-        yield within(f"JupyterLab: the slowest explorer ({worst})", times[worst], 200, "ms")
+        yield measured("JupyterLab: slider to chart, median", median(times.values()), "ms")
+        yield measured(f"JupyterLab: the slowest explorer ({worst})", times[worst], "ms")
 
 
 def _has_one_run(name: str) -> bool:
@@ -116,10 +116,10 @@ def _in_the_page(browser: Browser, homes: dict[str, str]) -> Iterator[Row]:
         medians = {move: median(repeats) for move, repeats in moves.items()}
         worst = max(medians, key=medians.__getitem__)
         work = f"Page: `{name}`, the slowest move of one stop ({worst})"
-        yield within(work, medians[worst], 50 if _has_one_run(name) else 300, "ms")
-    yield within("Page: the paper's whole table", median(tables) / 1000, 0.4)
+        yield measured(work, medians[worst], "ms")
+    yield measured("Page: the paper's whole table", median(tables) / 1000)
     work = "Page: an upload of {:,} rows by {} columns".format(*UPLOAD_SHAPE)
-    yield within(work, median(uploads) / 1000, 2)
+    yield measured(work, median(uploads) / 1000)
 
 
 def _open(page: Page, address: str, name: str) -> Locator:

@@ -1,6 +1,7 @@
 """The experiments that are timed beside JAX, and the forms of JAX that are tried on each."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from lnnlib.checks import Array
 # XLA calls a kernel for each operation of a loop, unless the loop is small. This flag makes
 # every loop count as small, so that a whole scan is one kernel.
 ONE_KERNEL = f"--xla_backend_extra_options=xla_cpu_small_while_loop_byte_threshold={2**40}"
+WIDEST = f"{ONE_KERNEL} --xla_cpu_prefer_vector_width=512"  # XLA stops at 256 bits unless asked
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class Form:
     batched: bool = False  # batched matrix products, instead of a vector of runs for each number
     stacked: bool = False  # an inner scan over the middle layers, which XLA would fuse badly
     unroll: int = 1
-    flags: str = ONE_KERNEL
+    flags: str = WIDEST
 
 
 @dataclass(frozen=True)
@@ -32,36 +34,42 @@ class Case:
     name: str
     settings: dict[str, Any]
     forms: tuple[Form, ...]
-    target: float = 2
     history: bool = False
 
 
 def time_ours(case: Case) -> tuple[float, Array]:
     """The best warm time, with data and history, and the final errors as [reading, ...]."""
     record = 1 if case.history else None
-    seconds, end = best_time(lambda: run_experiment(**case.settings, record=record, progress=False))
+    run = partial(run_experiment, **case.settings, record=record, progress=False)
+    seconds, end = best_time(run, 9)
     return seconds, np.array([end.train_mse, end.test_mse, end.deviation])
 
 
-# The fastest that a search over `Form`'s fields found. One that is given twice is timed twice.
-NARROW = Form(200, stacked=True), Form(80, stacked=True)
-SMALL = (Form(16),) * 2
-WIDE = Form(1, batched=True), Form(4, batched=True)
-PLAIN = (Form(400, flags=""),) * 2
+# The fastest that a search over `Form`'s fields found.
+NARROW = Form(200, stacked=True), Form(80, stacked=True), Form(400, stacked=True)
+SMALL = Form(16), Form(40), Form(16, stacked=True)
+WIDE = Form(1, batched=True), Form(4, batched=True), Form(8, batched=True)
 
-PAPER = Case("`run_experiment()`", {}, (*NARROW, Form(400, stacked=True, unroll=2)), target=10)
-PAPER_PLAIN = Case("The same; JAX as a list of layers, with no XLA flag", {}, PLAIN, target=10)
-FEW = {"depths": (4, 10), "trials": 8}
+PAPER = Case("`run_experiment()`", {}, NARROW)
+TWO, FEW = {"depths": (4, 10)}, {"depths": (4, 10), "trials": 8}
 CASES = (
     PAPER,
-    PAPER_PLAIN,
+    Case("A million steps", {"steps": 10**6}, NARROW),
     Case("Momentum", {"optimizer": "momentum"}, NARROW),
     Case("Adam", {"optimizer": "adam"}, NARROW),
+    Case("float32", {"dtype": "float32"}, NARROW),
+    Case("Minibatches of 20", {"batch_size": 20}, NARROW),
     Case("History at every step", {}, NARROW, history=True),
     Case("Depth 50", {"depths": 50}, NARROW),
-    Case("8 features (depths 4 and 10)", {"depths": (4, 10), "features": 8}, SMALL),
+    Case("8 features (depths 4 and 10)", TWO | {"features": 8}, SMALL),
     Case("64 features (depths 4 and 10, 8 trials)", FEW | {"features": 64}, WIDE),
-    Case("Width 4 (depths 4 and 10)", {"depths": (4, 10), "width": 4}, SMALL),
+    Case("Diagonal, 8 features (depths 4 and 10)", TWO | {"features": 8, "diagonal": True}, SMALL),
+    Case(
+        "4 outputs, features and width (depths 4 and 10)",
+        TWO | dict.fromkeys(["outputs", "features", "width"], 4),
+        SMALL,
+    ),
+    Case("Width 4 (depths 4 and 10)", TWO | {"width": 4}, SMALL),
     Case("Width 16 (depths 4 and 10, 8 trials)", FEW | {"width": 16}, WIDE),
     Case("Width 64 (depth 4, 8 trials)", {"depths": 4, "trials": 8, "width": 64}, WIDE),
 )

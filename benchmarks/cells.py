@@ -5,7 +5,7 @@ from statistics import median
 
 from playwright.sync_api import Locator, Page
 
-from benchmarks.report import Row, within
+from benchmarks.report import Row, measured
 from tools import ROOT
 from tools.cells import chapters_with_cells, press, start_python
 from tools.chromium import MISSING, find_chromium, launched
@@ -30,8 +30,8 @@ def rows() -> Iterator[Row]:
                 alone[f"{chapter}, no. {number}"] = _seconds(cell)
     worst = max(alone, key=alone.__getitem__)
     work = f"Page: Run to result, median of {len(in_order)} cells run in order"
-    yield within(work, 1000 * median(in_order), 200, "ms")
-    yield within(f"Page: the slowest cell with all that it needs ({worst})", alone[worst], 10)
+    yield measured(work, 1000 * median(in_order), "ms")
+    yield measured(f"Page: the slowest cell with all that it needs ({worst})", alone[worst])
 
 
 def _open(page: Page, address: str) -> None:

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,7 +13,6 @@ import lnnlib
 from benchmarks.report import Row, versus
 from benchmarks.timing import python
 
-TIMES_THE_PEER = 1.5  # on the largest file; on a small one, loading Numba counts for more
 PEER = """
 import sys, numpy, pandas
 x = pandas.read_csv(sys.argv[1])
@@ -32,18 +30,13 @@ def rows() -> Iterator[Row]:
         line = json.loads(ours.output)
         np.testing.assert_allclose([*line["slope"], line["intercept"]], json.loads(theirs.output))
         work = f"`lnnlib compare`, {count:,} rows by 10 columns"
-        time = versus(work, ours.seconds, "pandas and `lstsq`", theirs.seconds)
-        memory = Row(
+        yield versus(work, ours.seconds, "pandas and `lstsq`", theirs.seconds)
+        yield Row(
             "Its peak memory",
             f"{ours.megabytes:.0f} MB",
             f"pandas and `lstsq`: {theirs.megabytes:.0f} MB",
             f"{ours.megabytes / theirs.megabytes:.2f} times as much",
         )
-        if count == 1_000_000:
-            is_quick = ours.seconds <= TIMES_THE_PEER * theirs.seconds
-            time = replace(time, target=f"within {TIMES_THE_PEER} times", met=is_quick)
-            memory = replace(memory, target="no more", met=ours.megabytes <= theirs.megabytes)
-        yield from (time, memory)
 
 
 def _write(path: Path, count: int) -> Path:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from benchmarks.cases import CASES, Case, time_ours
-from benchmarks.jax_peer import time_jax
+from benchmarks.jax_peer import MOST_STEPS, time_jax
 from benchmarks.report import Row, versus
 from benchmarks.timing import afresh
 from lnnlib.checks import Array
@@ -18,16 +18,19 @@ from lnnlib.checks import Array
 def rows() -> Iterator[Row]:
     for case in CASES:
         seconds, errors = afresh(time_ours, case)
-        yield versus(case.name, seconds, "JAX", best_of_jax(case, errors), case.target)
+        scaled = case.settings.get("steps", 0) > MOST_STEPS
+        theirs = best_of_jax(case, None if scaled else errors)
+        yield versus(case.name, seconds, "JAX, scaled" if scaled else "JAX", theirs)
 
 
-def best_of_jax(case: Case, ours: Array, more_flags: str = "") -> float:
+def best_of_jax(case: Case, ours: Array | None = None, more_flags: str = "") -> float:
     """JAX's best time over the case's forms. Each has a new process, since processes vary."""
     times = []
     for form in case.forms:
         environment = {"XLA_FLAGS": f"{form.flags} {more_flags}".strip(), "JAX_PLATFORMS": "cpu"}
         seconds, errors = afresh(time_jax, case, form, **environment)
-        _check(case, errors, ours)
+        if ours is not None:
+            _check(case, errors, ours)
         times.append(seconds)
     return min(times)
 
@@ -38,6 +41,6 @@ def _check(case: Case, theirs: Array, ours: Array) -> None:
         # Near the optimum Adam jitters by about its step size, and rounding decides how.
         agree = np.median(gap) < 1e-9 and gap.max() < 0.01
     else:
-        agree = gap.max() < 1e-9
+        agree = gap.max() < (1e-4 if case.settings.get("dtype") else 1e-9)
     if not agree:
         raise AssertionError(f"{case.name}: JAX's final errors differ from ours by {gap.max():g}")

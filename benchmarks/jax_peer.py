@@ -2,32 +2,38 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import jax
 import numpy as np
-from lnnlib.training.moments import summarise
 
 from benchmarks.cases import Case, Form
-from benchmarks.jax_step import Algebra, adam_schedule, measure, step
+from benchmarks.jax_step import Algebra, adam_schedule, batch_moments, measure, step
 from benchmarks.timing import best_time
 from lnnlib.checks import Array
-from lnnlib.experiments.design import Design, design
+from lnnlib.experiments.design import design
 from lnnlib.jobs import cores
-from lnnlib.models.layers import layer_sizes, unflatten
-from lnnlib.models.starts import draw_starts
+from lnnlib.training.design import Design
+from lnnlib.training.engines.batches import epochs
+from lnnlib.training.recipe import Recipe
+
+MOST_STEPS = 50_000  # a scan's time is in proportion to its length, so a longer one is scaled
 
 
 def time_jax(case: Case, form: Form) -> tuple[float, Array]:
     """The best warm time, and the final errors as [reading, depth, noise, trial]."""
     plan = design(**case.settings)
-    calls = _calls(plan, case.history, form)
+    steps = min(plan.recipe.steps, MOST_STEPS)
+    calls = _calls(replace(plan, recipe=replace(plan.recipe, steps=steps)), case.history, form)
     with ThreadPoolExecutor(cores()) as pool:
         # The deepest go first, so that the threads end together.
         seconds, results = best_time(lambda: list(pool.map(_wait, calls[::-1]))[::-1], 3)
     errors = np.hstack([np.reshape(last, (3, -1)) for last, _ in results])
-    return seconds, errors.reshape(3, len(plan.depths), len(plan.trials), -1).mT
+    errors = errors.reshape(3, len(plan.depths), len(plan.trials), -1).mT
+    return seconds * plan.recipe.steps / steps, errors
 
 
 def _wait(call: Callable[[], Any]) -> Any:
@@ -36,33 +42,34 @@ def _wait(call: Callable[[], Any]) -> Any:
 
 def _calls(plan: Design, history: bool, form: Form) -> list[Callable[[], Any]]:
     """A compiled call for each depth and block of runs, with its inputs already in place."""
-    a, seed, d = Algebra(form.batched), plan.recipe.seed, plan.generator.features
-    problem = summarise(plan.generator.draw(plan.noise, seed, plan.trials))
-    moments, train, test = (_split(m, d) for m in (problem.moments, problem.train, problem.test))
-    known = moments, (problem.best[:, :d], problem.best[:, d:]), train, test
-    descend = jax.jit(partial(_descend, a, plan, history, form.unroll))
+    recipe, problem = plan.recipe, plan.problem(plan.trials)
+    a, data = Algebra(form.batched, recipe.diagonal), tuple(problem.moments)
+    order = None
+    if recipe.batch_size:  # which must divide the rows
+        rows = problem.rows.shape[1]
+        needed = -(-recipe.steps * recipe.batch_size // rows)
+        order = np.concatenate(list(islice(epochs(rows, recipe.seed), needed)))
+        order = jax.device_put(order.reshape(-1, recipe.batch_size)[: recipe.steps])
+        data = tuple(np.split(problem.rows.mT, problem.sizes[:1], axis=1))
+    descend = jax.jit(partial(_descend, a, recipe, history, form.unroll))
     calls: list[Callable[[], Any]] = []
     for depth in plan.depths:
-        sizes = layer_sizes(d, depth, plan.width)
-        starts = draw_starts(plan.init, sizes, seed, plan.trials).repeat(len(plan.noise), axis=0)
+        shape = recipe.architecture(depth, *problem.sizes)
+        starts = recipe.starts(shape, recipe.seed, plan.trials).repeat(len(plan.noise), axis=0)
+        layers = [(w.mT if at.diagonal else w, b[..., None]) for at, w, b in shape.views(starts)]
         blocks = [
-            jax.tree.map(partial(_place, a, runs), (unflatten(starts, sizes), *known))
+            jax.tree.map(partial(_place, a, runs, recipe.dtype), (layers, data, problem.goal))
             for runs in np.split(np.arange(len(starts)), len(starts) // form.block)
         ]
         if form.stacked and depth > 3:
             blocks = [(_stack(layers), *rest) for layers, *rest in blocks]
-        compiled = descend.lower(*blocks[0]).compile()
-        calls += [partial(compiled, *block) for block in blocks]
+        compiled = descend.lower(*blocks[0], order).compile()
+        calls += [partial(compiled, *block, order) for block in blocks]
     return calls
 
 
-def _split(moments: Array, d: int) -> list[Array]:
-    *vectors, cov_xx = np.split(moments, [1, 2, 2 + d, 2 + 2 * d], axis=1)
-    return [*vectors, cov_xx.reshape(-1, d, d)]
-
-
-def _place(a: Algebra, runs: Any, values: Array) -> Any:
-    return jax.device_put(np.moveaxis(values[runs], 0, 0 if a.batched else -1).copy())
+def _place(a: Algebra, runs: Any, dtype: str, values: Array) -> Any:
+    return jax.device_put(np.moveaxis(values[runs], 0, 0 if a.batched else -1).astype(dtype, "C"))
 
 
 def _stack(layers: Any) -> Any:
@@ -72,16 +79,21 @@ def _stack(layers: Any) -> Any:
 
 
 def _descend(
-    a: Algebra, plan: Design, history: bool, unroll: int, layers: Any, moments: Any, *known: Any
-) -> Any:
-    optimizer, lr, steps = plan.recipe.optimizer, plan.recipe.lr, plan.recipe.steps
+    a: Algebra, recipe: Recipe, history: bool, unroll: int,
+    layers: Any, data: Any, goal: Any, order: Any,
+) -> Any:  # fmt: skip
+    def body(state: Any, given: Any) -> Any:
+        (schedule, rows), moments = given, data
+        if rows is not None:
+            batch = (part.take(rows, 1 + a.batched, mode="clip") for part in data)
+            moments = batch_moments(a, *batch)
+        readings = measure(a, state[0], goal) if history else None
+        return step(a, recipe, moments, state, schedule), readings
 
-    def body(state: Any, schedule: Any) -> Any:
-        readings = measure(a, state[0], *known) if history else None
-        return step(a, optimizer, lr, moments, state, schedule), readings
-
-    zeros = jax.tree.map(jax.numpy.zeros_like, layers)
+    zeros, optimizer = jax.tree.map(jax.numpy.zeros_like, layers), recipe.optimizer
     state = layers, zeros if optimizer != "gd" else None, zeros if optimizer == "adam" else None
-    schedule = adam_schedule(lr, steps) if optimizer == "adam" else None
-    (layers, _, _), records = jax.lax.scan(body, state, schedule, length=steps, unroll=unroll)
-    return measure(a, layers, *known), records
+    schedule = adam_schedule(recipe.lr, recipe.steps) if optimizer == "adam" else None
+    (layers, _, _), records = jax.lax.scan(
+        body, state, (schedule, order), length=recipe.steps, unroll=unroll
+    )
+    return measure(a, layers, goal), records

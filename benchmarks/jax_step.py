@@ -1,4 +1,4 @@
-"""The moment step in JAX: hand-derived gradients for a stack of runs, in float64."""
+"""The moment step in JAX: hand-derived gradients for a stack of runs."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,32 +6,37 @@ from typing import Any
 
 import jax
 import jax.numpy as jnp
-from lnnlib.training.step import DECAY, EPSILON, SQUARE_DECAY
+
+from lnnlib.training.recipe import Recipe
+from lnnlib.training.update import DECAY, EPSILON, SQUARE_DECAY
 
 jax.config.update("jax_enable_x64", True)
 
 
 @dataclass(frozen=True)
 class Algebra:
-    """Products of each run's matrices and vectors.
+    """Products of each run's matrices. A diagonal is stored as a row.
 
     When `batched`, runs lie on the first axis and these are batched matrix products. Otherwise
     runs lie on the last axis, so that at width 1 a layer is a vector of runs.
     """
 
     batched: bool
+    diagonal: bool
 
-    def total(self, v: Any) -> Any:
-        return v.sum(1 if self.batched else 0, keepdims=True)
+    def turn(self, m: Any) -> Any:
+        return m.mT if self.batched else m.swapaxes(0, 1)
 
-    def outer(self, u: Any, v: Any) -> Any:
-        return u[:, :, None] * v[:, None] if self.batched else u[:, None] * v
+    def total(self, m: Any, axis: Any = (0, 1)) -> Any:
+        return m.sum(jax.tree.map(lambda k: k + self.batched, axis), keepdims=True)
 
-    def matvec(self, m: Any, v: Any) -> Any:
-        return jnp.matvec(m, v) if self.batched else (m * v).sum(1)
+    def times(self, a: Any, b: Any) -> Any:
+        if a.shape[1 + self.batched] == 1:
+            return a * b
+        return a @ b if self.batched else (a[:, :, None] * b).sum(1)
 
-    def vecmat(self, v: Any, m: Any) -> Any:
-        return jnp.vecmat(v, m) if self.batched else (v[:, None] * m).sum(0)
+    def times_turned(self, a: Any, b: Any) -> Any:
+        return self.times(a, b.mT) if self.batched else (a[:, None] * b).sum(2)
 
 
 def through(visit: Callable[..., Any], carry: Any, items: Any, reverse: bool = False) -> Any:
@@ -47,40 +52,52 @@ def through(visit: Callable[..., Any], carry: Any, items: Any, reverse: bool = F
 
 
 def backward(a: Algebra, layers: Any) -> Any:
-    """The slope and the intercept, and each layer's effect on the output."""
+    """The slope and the intercept, and each hidden layer's effect on the output."""
 
     def visit(line: Any, layer: Any) -> Any:
         (effect, intercept), (weights, biases) = line, layer
-        return (a.vecmat(effect, weights), intercept + a.total(effect * biases)), effect
+        slope = effect * weights if a.diagonal else a.times(effect, weights)
+        return (slope, intercept + a.times(effect, biases)), effect
 
-    *rest, (weights, biases) = layers
-    line, effects = through(visit, (weights.squeeze(int(a.batched)), biases), rest, reverse=True)
-    return line, [*effects, jnp.ones_like(biases)]
+    return through(visit, tuple(layers[-1]), layers[:-1], reverse=True)
 
 
 def gradients(a: Algebra, layers: Any, moments: Any, scale: float) -> Any:
     """The gradient of the MSE, times `scale`."""
-    mean_y, _, mean_x, cov_xy, cov_xx = moments
+    mean_x, mean_y, variance, covariance = moments
     (slope, intercept), effects = backward(a, layers)
-    error = a.total(slope * mean_x) + intercept - mean_y
-    h = (a.matvec(cov_xx, slope) - cov_xy + mean_x * error) * (2 * scale)
-    pull = error * (2 * scale)
+    error, two = a.times(slope, mean_x) + intercept - mean_y, 2 * scale / mean_y.shape[a.batched]
+    h = (a.times_turned(slope, variance) - covariance + error * a.turn(mean_x)) * two
+    pull = error * two
 
     def visit(h: Any, layer: Any) -> Any:
         weights, biases, effect = layer
-        return a.matvec(weights, h) + biases * pull, (a.outer(effect, h), effect * pull)
+        if a.diagonal:
+            after, dw = h * weights, a.total(effect * h, 0)
+        else:
+            after, dw = a.times_turned(h, weights), a.times(a.turn(effect), h)
+        return after + pull * a.turn(biases), (dw, a.times(a.turn(effect), pull))
 
-    items = [(*layer, effect) for layer, effect in zip(layers, effects, strict=True)]
-    return through(visit, h, items)[1]
+    items = [(*layer, effect) for layer, effect in zip(layers, effects, strict=False)]
+    h, hidden = through(visit, h, items)
+    return [*hidden, (h, pull)]
 
 
-def step(a: Algebra, optimizer: str, lr: float, moments: Any, state: Any, schedule: Any) -> Any:
+def batch_moments(a: Algebra, x: Any, y: Any) -> Any:
+    """From one batch's x and y, each [column, row]."""
+    rows = x.shape[1 + a.batched]
+    mean_x, mean_y = a.total(x, 1) / rows, a.total(y, 1) / rows
+    variance = a.times_turned(x, x) / rows - mean_x * a.turn(mean_x)
+    return mean_x, mean_y, variance, a.times_turned(y, x) / rows - mean_y * a.turn(mean_x)
+
+
+def step(a: Algebra, recipe: Recipe, moments: Any, state: Any, schedule: Any) -> Any:
     """`state` is the layers, then the two averages that an optimiser may use."""
     layers, mean, square = state
-    change = gradients(a, layers, moments, 1 if optimizer == "adam" else lr)
-    if optimizer == "momentum":
+    change = gradients(a, layers, moments, 1 if recipe.optimizer == "adam" else recipe.lr)
+    if recipe.optimizer == "momentum":
         change = mean = jax.tree.map(lambda m, g: m * DECAY + g, mean, change)
-    if optimizer == "adam":
+    if recipe.optimizer == "adam":
         mean = jax.tree.map(lambda m, g: m * DECAY + g * (1 - DECAY), mean, change)
         square = jax.tree.map(
             lambda s, g: s * SQUARE_DECAY + g * g * (1 - SQUARE_DECAY), square, change
@@ -97,13 +114,14 @@ def adam_schedule(lr: float, steps: int) -> Any:
     return root * lr / (1 - DECAY**count), root * EPSILON
 
 
-def measure(a: Algebra, layers: Any, best: Any, train: Any, test: Any) -> list[Any]:
+def measure(a: Algebra, layers: Any, goal: Any) -> list[Any]:
     """Train MSE, test MSE and D, from the moments of what the best line leaves over."""
     (slope, intercept), _ = backward(a, layers)
-    slope, intercept = slope - best[0], intercept - best[1]
+    slope, intercept = slope - goal.slope, intercept - goal.intercept
 
-    def mse(mean_y: Any, var_y: Any, mean_x: Any, cov_xy: Any, cov_xx: Any) -> Any:
-        error = a.total(slope * mean_x) + intercept - mean_y
-        return var_y + a.total(slope * (a.matvec(cov_xx, slope) - 2 * cov_xy)) + error * error
+    def mse(mean_x: Any, root: Any, mean: Any, variance: Any, covariance: Any) -> Any:
+        varying = a.total(a.times_turned(slope, root) ** 2 + 2 * slope * covariance)
+        error = a.times(slope, mean_x) + intercept + mean
+        return (varying + a.total(variance + error * error)) / mean.shape[a.batched]
 
-    return [mse(*train), mse(*test), a.total(abs(slope)) + abs(intercept)]
+    return [mse(*goal.train), mse(*goal.test), a.total(abs(slope)) + a.total(abs(intercept))]

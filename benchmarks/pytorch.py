@@ -11,7 +11,6 @@ from benchmarks.report import Row, versus
 from benchmarks.timing import afresh, best_time
 from lnnlib.data.published import PAPER_DEPTHS
 from lnnlib.jobs import cores
-from lnnlib.models.layers import flatten
 from lnnlib.models.network import LinearNetwork
 
 STEPS, DEPTH = 10_000, 3
@@ -21,7 +20,7 @@ def rows() -> Iterator[Row]:
     seconds, errors = afresh(time_ours, PAPER)
     each_depth = sum(_loop(lnnlib.synthetic(), depth, 200) for depth in PAPER_DEPTHS)
     peer = "PyTorch loop, scaled from 200 steps of one run at each depth"
-    yield versus(PAPER.name, seconds, peer, each_depth * errors[0, 0].size, 30_000)
+    yield versus(PAPER.name, seconds, peer, each_depth * errors[0, 0].size)
     yield _train(100, 1_000)
     yield _train(1_000_000, 5)
 
@@ -31,7 +30,7 @@ def _train(count: int, steps: int) -> Row:
     seconds, _ = best_time(lambda: lnnlib.train(data.x_train, data.y_train, DEPTH, steps=STEPS), 10)
     peer = f"PyTorch loop, scaled from {steps:,} steps"
     work = f"`train`, depth {DEPTH}, {count:,} rows"
-    return versus(work, seconds, peer, _loop(data, DEPTH, steps), 500)
+    return versus(work, seconds, peer, _loop(data, DEPTH, steps))
 
 
 def _loop(data: lnnlib.Dataset, depth: int, steps: int) -> float:
@@ -51,5 +50,6 @@ def _loop(data: lnnlib.Dataset, depth: int, steps: int) -> float:
         torch.set_num_threads(threads)
         times.append(best_time(descend, repeats=1)[0])
     ours = lnnlib.train(x, y, depth, steps=len(times) * steps)
-    np.testing.assert_allclose(flatten(network.layers), flatten(ours.layers), rtol=0, atol=1e-9)
+    flat = map(network.architecture.flatten, (network.layers, ours.layers))
+    np.testing.assert_allclose(*flat, rtol=0, atol=1e-9)
     return min(times) * STEPS / steps

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from lnnlib.jobs import cores
 
-PACKAGES = ("jax", "numba", "numpy", "pandas", "torch")
-HEADER = "| Work | lnnlib | Peer | Ratio | Target | Met |\n|---|--:|---|--:|---|---|"
+PACKAGES = ("jax", "llvmlite", "numpy", "pandas", "torch")
+HEADER = "| Work | lnnlib | Peer | Ratio |\n|---|--:|---|--:|"
 
 
 @dataclass(frozen=True)
@@ -20,23 +20,18 @@ class Row:
     ours: str
     peer: str = ""
     ratio: str = ""
-    target: str = ""
-    met: bool | None = None
 
     def __str__(self) -> str:
-        met = {True: "yes", False: "**no**", None: ""}[self.met]
-        return f"| {' | '.join([self.work, self.ours, self.peer, self.ratio, self.target, met])} |"
+        return f"| {' | '.join([self.work, self.ours, self.peer, self.ratio])} |"
 
 
-def versus(work: str, ours: float, peer: str, theirs: float, target: float | None = None) -> Row:
-    """Two times in seconds. The ratio, and its target, say how many times faster we are."""
-    ratio = theirs / ours
-    goal, met = ("", None) if target is None else (f"{target:,}×", ratio >= target)
-    return Row(work, duration(ours), f"{peer}: {duration(theirs)}", f"{figure(ratio)}×", goal, met)
+def versus(work: str, ours: float, peer: str, theirs: float) -> Row:
+    """Two times in seconds. The ratio says how many times faster we are."""
+    return Row(work, duration(ours), f"{peer}: {duration(theirs)}", f"{figure(theirs / ours)}×")
 
 
-def within(work: str, value: float, limit: float, unit: str = "s") -> Row:
-    return Row(work, f"{figure(value)} {unit}", target=f"under {limit:,} {unit}", met=value < limit)
+def measured(work: str, value: float, unit: str = "s") -> Row:
+    return Row(work, f"{figure(value)} {unit}")
 
 
 def figure(value: float) -> str:

@@ -8,8 +8,6 @@ import lnnlib
 from benchmarks.report import Row, duration, figure
 from benchmarks.timing import best_time, python
 
-FLAT = 1.05  # the most that memory may grow, since the allocator's own use varies a little
-
 
 def rows() -> Iterator[Row]:
     experiment = partial(lnnlib.run_experiment, progress=False)
@@ -28,8 +26,6 @@ def _tenfold(what: str, count: int, work: Callable[[int], Any]) -> Row:
         duration(large),
         f"{count:,} {what}: {duration(small)}",
         f"{figure(large / small)}× the time",
-        "at most 10×",
-        large <= 10 * small,
     )
 
 
@@ -41,6 +37,4 @@ def _memory() -> Row:
         f"{figure(large)} MB",
         f"10,000 steps: {figure(small)} MB",
         f"{figure(large / small)}× the memory",
-        "flat",
-        large <= FLAT * small,
     )

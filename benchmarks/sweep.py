@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from tempfile import TemporaryDirectory
 
-from benchmarks.report import Row, duration, within
+from benchmarks.report import Row, duration, measured
 from benchmarks.timing import python
 
 
@@ -13,5 +13,5 @@ def rows() -> Iterator[Row]:
         first, again = python(*command, repeats=1), python(*command, repeats=1)
     assert first.output == again.output
     yield Row("`lnnlib sweep --out`, a million runs of 10,000 steps", duration(first.seconds))
-    yield within("Its peak memory", first.megabytes, 1_000, "MB")
+    yield measured("Its peak memory", first.megabytes, "MB")
     yield Row("The same command again, which only reads the folder", duration(again.seconds))

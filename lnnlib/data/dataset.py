@@ -25,12 +25,13 @@ def split(x: Any, y: Any, test_share: float = 0.2, seed: int = 0) -> Dataset:
     single, (x, y) = (arrays.precision(x) > 0).all(), arrays.rows(x, y)
     x = x.astype(np.float32) if single else x  # so that its rounding can still be allowed for
     count = int(checks.non_negative("test_share", test_share, below=1) * len(y))
-    return held_out(x, lean(y), count, checks.whole("seed", seed, 0))
+    test, train = np.split(shuffled(len(y), seed), [count])
+    return Dataset(x[train], lean(y[train]), x[test], lean(y[test]))
 
 
-def held_out(x: Array, y: Array, count: int, seed: int) -> Dataset:
-    test, train = np.split(stream(seed).permutation(len(y)), [count])
-    return Dataset(x[train], y[train], x[test], y[test])
+def shuffled(rows: int, seed: int) -> Any:
+    """The order in which rows are held out."""
+    return stream(checks.whole("seed", seed, 0)).permutation(rows)
 
 
 def lean(values: Array, axis: int = -1) -> Array:

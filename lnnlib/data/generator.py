@@ -44,16 +44,15 @@ class Source(_Checked):
     def draw(self, noise: Sequence[float], seed: int, trials: range) -> Dataset:
         """Arrays [trial, noise, row, column]. Within a trial only the noise's size changes."""
         d, outputs, n = self.features, self.outputs, self.train_rows + self.test_rows
-        line = np.empty((len(trials), d + 1, outputs, 1))
-        columns = np.empty((len(trials), outputs + d, n))
-        for index, trial in enumerate(trials):
-            rng = stream(seed, 0, trial)
-            rng.standard_normal(out=line[index])
-            rng.standard_normal(out=columns[index])
-            if self.correlation:
-                columns[index, outputs:] *= np.sqrt(1 - self.correlation)
-                columns[index, outputs:] += np.sqrt(self.correlation) * rng.standard_normal(n)
-        errors, x = np.split(columns[:, None], [outputs], axis=2)
+        streams, first = [stream(seed, 0, trial) for trial in trials], (d + 1) * outputs
+        draws = np.empty((len(trials), first + (outputs + d + bool(self.correlation)) * n))
+        for rng, row in zip(streams, draws, strict=True):
+            rng.standard_normal(out=row)
+        line = draws[:, :first].reshape(-1, d + 1, outputs, 1)
+        columns = draws[:, first:].reshape(len(trials), 1, -1, n)
+        errors, x, shared = np.split(columns, [outputs, outputs + d], axis=2)
+        if self.correlation:
+            x = x * np.sqrt(1 - self.correlation) + np.sqrt(self.correlation) * shared
         clean = sum(line[:, 1 + j, None] * x[:, :, j, None] for j in range(d)) + line[:, :1]
 
         def labelled(rows: slice) -> tuple[Array, Array]:

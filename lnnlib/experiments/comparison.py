@@ -9,7 +9,7 @@ import numpy as np
 
 from lnnlib import checks
 from lnnlib.data import arrays
-from lnnlib.data.dataset import Dataset, held_out, lean
+from lnnlib.data.dataset import Dataset, lean, shuffled
 from lnnlib.data.generator import check_columns
 from lnnlib.experiments.design import DepthOptions
 from lnnlib.jobs import Job, finish
@@ -81,7 +81,8 @@ def comparing(
     targets = _names("target", target or labels[1] or own_name, "y", y.shape[1])
 
     line = replace(best_line(x, y, recipe.bias, precision), labels=labels)
-    data = Given.of(_split(x, y, settings["test_share"], recipe.seed), recipe, True, precision)
+    tested = _test_rows(x, settings["test_share"])
+    data = Given.of(_split(x, y, tested, recipe.seed), recipe, True, precision)
     x_mean, _, variance, _ = data.problem.moments
     (curvatures,) = regression_curvature(x_mean, variance, recipe.bias)
     if lr is None:  # J is a mean over the outputs, so each one's step is that much shorter
@@ -89,7 +90,7 @@ def comparing(
     train = partial(data.fit, settings["depths"], range(settings["starts"]))
     recipe, fitted = yield from _stably(train, recipe, MOST_HALVINGS if lr is None else 0)
 
-    goal, tested = data.original.goal, _test_rows(x, settings["test_share"])
+    goal = data.original.goal
     best_train, best_test, _ = (error.item() for error in goal.measure(goal.slope, goal.intercept))
     ends = lean(fitted.slope[:, :, -1], axis=-2), lean(fitted.intercept[:, :, -1, :, 0])
     seen = curvatures[curvatures > 1e-12 * curvatures[-1]]
@@ -127,9 +128,13 @@ def _test_rows(x: Any, share: float) -> int:
     return count if len(x) >= FEWEST_ROWS_TO_SPLIT and len(x) - count > x.shape[1] + 1 else 0
 
 
-def _split(x: Any, y: Any, share: float, seed: int) -> Dataset:
-    count = _test_rows(x, share)
-    return held_out(x, y, count, seed) if count else Dataset(x, y, x[:0], y[:0])
+def _split(x: Any, y: Any, count: int, seed: int) -> Dataset:
+    """The rows of `split`, but in their own order and by columns, which is quicker."""
+    held_out = np.zeros(len(x), bool)
+    held_out[shuffled(len(x), seed)[:count]] = True
+    return Dataset(
+        *(part.T.compress(rows, axis=1).T for rows in (~held_out, held_out) for part in (x, y))
+    )
 
 
 def _names(option: str, names: Any, letter: str, count: int) -> tuple[str, ...]:

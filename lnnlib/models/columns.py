@@ -9,7 +9,7 @@ import numpy as np
 from lnnlib.checks import Array
 
 FEW_COLUMNS = 8
-BLOCK_ROWS = 4_096
+BLOCK_NUMBERS = 2**15
 ROUNDING = 8 * np.finfo(np.float64).eps  # a value's own error, relative to its size
 
 
@@ -25,9 +25,10 @@ class Columns:
     def of(cls, rows: Array, centre: bool = True) -> "Columns":
         """Without `centre` the mean is taken to be 0, as for a line through the origin."""
         values = rows.mT
-        centred = np.array(values, order="C")
-        mean = centred.mean(axis=-1, keepdims=True) * centre
-        centred -= mean
+        ordered = values.strides[-1] == values.itemsize  # then NumPy's sum is quick, and accurate
+        together = values if ordered else values.copy()
+        mean = together.mean(axis=-1, keepdims=True) * centre
+        centred = np.subtract(together, mean, None if ordered else together, order="C")
         return cls(values, mean, centred)
 
     @cached_property
@@ -35,10 +36,8 @@ class Columns:
         """A square R for which RᵀR is the covariance. It keeps the digits that squaring loses."""
         *stack, count, n = self.centred.shape
         root: Any = np.zeros((*stack, count, count))
-        for first in range(0, n, BLOCK_ROWS):
-            block = np.concatenate(
-                [root.mT, self.centred[..., first : first + BLOCK_ROWS]], axis=-1
-            )
+        for rows in blocks(count, n):
+            block = np.concatenate([root.mT, self.centred[..., rows]], axis=-1)
             root = np.linalg.qr(block.mT, mode="r")
         return root / np.sqrt(n)
 
@@ -55,6 +54,12 @@ class Columns:
         # NumPy's own sum gives the same bits on every processor and in a browser; BLAS does not.
         rows = [(left[..., j : j + 1, :] * right).mean(axis=-1) for j in range(left.shape[-2])]
         return np.stack(rows, axis=-2)
+
+
+def blocks(columns: int, rows: int) -> list[slice]:
+    """Runs of rows that fit in the processor's cache, but still outnumber the columns."""
+    size = max(BLOCK_NUMBERS // columns, 4 * columns)
+    return [slice(first, first + size) for first in range(0, rows, size)]
 
 
 def varies(mean: Array, spread: Array) -> Any:

@@ -8,7 +8,8 @@ import numpy as np
 from lnnlib import checks
 from lnnlib.checks import Array
 from lnnlib.data import arrays
-from lnnlib.models.columns import BLOCK_ROWS, ROUNDING, Columns, varies
+from lnnlib.jobs import one_blas_thread
+from lnnlib.models.columns import ROUNDING, Columns, blocks, varies
 from lnnlib.models.line import Line, plain
 
 # Condition numbers above which the first answer is refined, and refined in extended precision.
@@ -46,6 +47,7 @@ def least_squares(x: Any, y: Any, *, bias: bool = True) -> Fit:
     return replace(best_line(*arrays.rows(x, y), bias, precision), labels=labels)
 
 
+@one_blas_thread()
 def best_line(x_rows: Array, y_rows: Array, bias: bool, precision: Array) -> Fit:
     x, y = Columns.of(x_rows, bias), Columns.of(y_rows, bias)
     slope, intercept, seen = solve(x, y, y.covariance(x), precision)
@@ -88,8 +90,9 @@ def _seen(idle: Array, doubt: Array, scale: Array) -> Array:
     share = np.linalg.norm(idle, axis=0)
     involved = (share > np.sqrt(doubt.max(initial=0))) & np.isfinite(scale)
     seen, count = np.diag(np.isfinite(scale) * 1.0), len(idle) - np.isinf(scale).sum()
-    mixes = np.linalg.svd(idle[:, involved], full_matrices=False)[2][:count]
-    basis = np.linalg.qr((mixes / scale[involved]).T)[0]
+    if not involved.all():
+        idle = np.linalg.svd(idle[:, involved], full_matrices=False)[2][:count]
+    basis = np.linalg.qr((idle / scale[involved]).T)[0]
     seen[np.ix_(involved, involved)] -= basis @ basis.T
     return seen
 
@@ -98,15 +101,13 @@ def _refine(
     x: Array, y: Array, centre: bool, whiten: Array, seen: Array, kind: Any
 ) -> tuple[Array, Array]:
     """Each pass fits what the last one left over. Extended precision is worth three digits."""
-    n = x.shape[1]
     x_mean, y_mean = (part.mean(1, kind, keepdims=True) * centre for part in (x, y))
     slope = np.zeros((len(y), len(x)), kind)
     for _ in range(REFINEMENTS):
         covariance = np.zeros_like(slope)
-        for first in range(0, n, BLOCK_ROWS):
-            rows = np.s_[:, first : first + BLOCK_ROWS]
-            centred = x[rows] - x_mean
-            covariance += (y[rows] - y_mean - slope @ centred) @ centred.T / n
+        for rows in blocks(*x.shape):
+            centred = x[:, rows] - x_mean
+            covariance += (y[:, rows] - y_mean - slope @ centred) @ centred.T / x.shape[1]
         slope += covariance @ whiten.T @ whiten
     slope = slope @ seen
     return slope, y_mean - slope @ x_mean

@@ -3,6 +3,7 @@
 import numpy as np
 
 from lnnlib.checks import Array
+from lnnlib.jobs import one_blas_thread
 from lnnlib.models.architecture import Architecture
 from lnnlib.models.layers import chain
 from lnnlib.training.gradient import Moments, gradient
@@ -22,6 +23,7 @@ def hessian_times(shape: Architecture, flat: Array, moments: Moments, direction:
     return flat_gradient(shape, flat + 1j * NUDGE * direction, moments).imag / NUDGE
 
 
+@one_blas_thread()
 def sharpness(shape: Architecture, flats: Array, moments: Moments, weight_decay: float) -> Array:
     """The Hessian's top eigenvalue at each row of `flats`. It is infinite where they overflow."""
     numbers = MOST_DIRECTIONS * shape.count + sum(at.n_out * at.n_in for at in shape.slots)

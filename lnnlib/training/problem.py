@@ -10,6 +10,7 @@ from lnnlib.checks import Array
 from lnnlib.data import arrays
 from lnnlib.data.dataset import Dataset
 from lnnlib.data.generator import check_columns
+from lnnlib.jobs import one_blas_thread
 from lnnlib.models.architecture import Architecture
 from lnnlib.models.columns import Columns
 from lnnlib.models.layers import Matrix
@@ -68,6 +69,7 @@ class Problem:
     rows: Array | None
 
     @classmethod
+    @one_blas_thread()
     def of(cls, data: Dataset, bias: bool, keep_rows: bool, precision: Any = 0) -> "Problem":
         """`data` holds stacks of [row, column], for y too. `precision` is x's."""
         check_columns("the number of features in x", data.x_train.shape[-1])

@@ -61,29 +61,44 @@ def judge(
     first, last, deviation = errors[0, 0], errors[0, -1], errors[2, -1]
     mean_square = (problem.y_mean**2 + problem.y_spread**2).mean(axis=(1, 2))
     diverged = ~(last / BLOWN_UP <= np.maximum(first, mean_square)) | np.isinf(last)
-    now, soon, later = finish.parameters
-    swing, drift = abs(soon - now).max(axis=1), abs(later - now).max(axis=1)
-    bouncing = (drift < swing) & (recipe.batch_size is None) & (recipe.optimizer != "adam")
-    flickering = bouncing & (swing <= 4 * np.spacing(abs(now).max(axis=1)))
-    cycling = drift * max(recipe.steps, 1_000) < 1e-3 * swing
+    ends, arrived = finish.parameters[0], converged(problem, deviation, line)
+    resting, oscillating = _motion(problem, shape, recipe, finish, arrived)
     evidence = {  # the first that holds decides
         Ending.EXPLODED: diverged.any() and diverged & (_gain(shape, starts) > EXPLOSIVE),
         Ending.OVERSHOT: diverged,
-        Ending.CONVERGED: converged(problem, deviation, line),
+        Ending.OSCILLATING: oscillating,
+        Ending.CONVERGED: arrived,
         Ending.NO_STEP: recipe.lr == 0,
-        Ending.SADDLE: not now.all() and _dead(shape, now) & ~_flat_will_do(problem, line),
+        Ending.SADDLE: not ends.all() and _dead(shape, ends) & ~_flat_will_do(problem, line),
         Ending.DECAYED: recipe.weight_decay > 0
         and finish.resting | _decayed(recipe, finish, deviation),
         Ending.TOO_NARROW: min(shape.sizes) < min(problem.sizes)
         and _at_best_rank(problem, shape, last),
-        Ending.ROUNDED: finish.resting | flickering & (drift == 0) & (recipe.optimizer == "gd"),
-        Ending.OSCILLATING: bouncing.any()
-        and bouncing & ~flickering & (cycling | _no_stable_minimum(problem, shape, recipe)),
+        Ending.ROUNDED: resting,
     }
     endings = np.full(len(starts), Ending.UNFINISHED, np.int8)
     for ending, holds in reversed(evidence.items()):
         endings[holds] = ending
     return endings
+
+
+def _motion(
+    problem: Problem, shape: Architecture, recipe: Recipe, finish: Finish, arrived: Any
+) -> tuple[Any, Any]:
+    """Which runs are at rest, apart from a flickering last bit, and which can never settle."""
+    # Minibatches and Adam jitter, and may yet arrive. A flow takes no steps that could overshoot.
+    if recipe.batch_size or recipe.optimizer == "adam" or recipe.engine == "flow":
+        return finish.resting, False
+    now, soon, later = finish.parameters
+    size, swing, drift = abs(np.array([now, soon - now, later - now])).max(axis=2)
+    flickering = swing <= 4 * np.spacing(size)
+    turning = ~flickering & (np.vecdot(soon - now, later - soon) < 0)
+    cycling = turning & ~arrived & (drift * max(recipe.steps, 1_000) < 1e-3 * swing)
+    lively = turning | (swing > 0.01 * size)
+    hopeless = lively.any() and lively & _no_stable_minimum(problem, shape, recipe)
+    return finish.resting | flickering & (drift == 0) & (
+        recipe.optimizer == "gd"
+    ), cycling | hopeless
 
 
 def _gain(shape: Architecture, flat: Array) -> Array:

@@ -16,6 +16,7 @@ from lnnlib.training.update import OPTIMIZERS
 ALONE = [
     {},
     {"outputs": 6},
+    {"width": 37, "features": 35, "outputs": 2, "depth": 3},
     {"bias": False},
     {"init_scale": 0.3},
     {
@@ -146,6 +147,7 @@ EXPERIMENTS = [
     {"depths": 4, "width": 6, "features": 5, "outputs": 2, "optimizer": "adam"},
     {"depths": 3, "features": 6, "diagonal": True, "bias": False, "weight_decay": 0.1},
     {"depths": 3, "dtype": "float32", "batch_size": 48, "optimizer": "momentum"},
+    {"depths": 3, "width": 33},
     {"depths": 20, "engine": "flow", "steps": 10**15},
 ]
 

@@ -93,6 +93,16 @@ def test_a_run_that_cannot_converge_does_not_and_advice_helps(options, steepness
         assert run.status != "converged"
 
 
+def test_a_chaotic_run_is_oscillating_even_as_it_passes_the_best_line():
+    options = {"lr": 0.1, "init": [([[0.9]], [0])] * 10, "bias": False, "record": 1}
+    path = lnnlib.train([-1, 1], [-1.5, 1.5], steps=2_000, **options).history
+    closest = path.steps[1_000:][path.deviation[1_000:].argmin()]
+    for steps in closest, *range(1_990, 2_000):
+        assert lnnlib.train([-1, 1], [-1.5, 1.5], steps=steps, **options).status == "oscillating"
+    passing = lnnlib.run_experiment(10, 0.05, 1, 10**5, 0.05, first_trial=5)
+    assert (passing.deviation.item() < 0.01, passing.status.item()) == (True, "oscillating")
+
+
 def test_advice_is_tried_only_when_asked_for_and_within_its_budget(monkeypatch):
     run, steps, fit = lnnlib.train(X, Y, 30, steps=10**7, dtype="float32"), [], Given.fit
 

@@ -9,7 +9,7 @@ from lnnlib.jobs import Job
 from lnnlib.models.architecture import Architecture
 from lnnlib.training.engines import kernel, network
 from lnnlib.training.engines.batches import Batches, batch_moments
-from lnnlib.training.engines.matrix import Symbolic, number, stored
+from lnnlib.training.engines.matrix import LONG, Symbolic, number, stored
 from lnnlib.training.engines.network import Pattern, SymbolicLayers
 from lnnlib.training.engines.program import Index, Program
 from lnnlib.training.gradient import Moments, gradient
@@ -18,7 +18,7 @@ from lnnlib.training.problem import Goal, Problem
 from lnnlib.training.recipe import Recipe
 from lnnlib.training.update import OPTIMIZERS, Adam, Pace, update
 
-MOST_COPIES = 6
+MOST_COPIES, FEW_COPIES = 6, 2  # few if they bring their rows, which must stay in the cache
 SMALL_LAYER = 24  # parameters; a larger layer has enough independent work of its own
 FEWEST_STEPS, FIRST_LOOK = 16, 16_384  # in one call, and before the first look for runs at rest
 
@@ -44,10 +44,10 @@ def write(program: Program, form: Form) -> None:
     moments, goal = network.unpack(program, form.packing, "known")
     lr, weight_decay = map(stored(program, (2, 1), "pace").row, range(2))
     optimizer = OPTIMIZERS[form.optimizer]
-    # A row for each parameter and its optimiser's state, after one for Adam's corrections.
+    # A row for each parameter and its optimiser's state, and a last one for Adam's corrections.
     rows, columns = program.argument("parameters"), 1 + len(optimizer._fields)
     state = stored(program, (rows + 1, columns), "state")
-    flat = state.view((rows, 1), lambda i, _: (i + 1, 0))
+    flat = state.view((rows, 1), lambda i, _: (i, 0))
     copies = stored(program, (rows + 1, 3 * columns), "copies")
 
     def read(row: Any) -> list[Symbolic]:
@@ -60,14 +60,14 @@ def write(program: Program, form: Form) -> None:
     def step(moments: Moments) -> None:
         decay, scale = weight_decay if form.decays else 0.0, 1.0 if optimizer is Adam else lr
         if optimizer is Adam:
-            corrections = Adam(*read(0)[1:]).after(1.0)
-            keep(0, list(corrections), 1)
+            corrections = Adam(*read(rows)[1:]).after(1.0)
+            keep(rows, list(corrections), 1)
             pace = corrections.correct(Pace(lr, decay))
         else:  # these are linear in lr, so one product at the start saves one for each parameter
             pace = Pace(1.0, lr * decay)
         for layer, dw, db in gradient(SymbolicLayers(flat, form.pattern), moments, scale):
             for tile in layer.entries(dw, db):
-                before = [(at + 1, number(program, g), *read(at + 1)) for at, g in tile]
+                before = [(at, number(program, g), *read(at)) for at, g in tile]
                 for row, g, p, *remembered in before:
                     p, remembered = update(p, g, optimizer(*remembered), pace)
                     keep(row, [p, *remembered])
@@ -99,11 +99,11 @@ def train(
         bool(batches),
         log.lines,
     )
-    run = kernel.kernel(write, form, recipe.dtype, *_block(shape, recipe.dtype, runs))
+    run = kernel.kernel(write, form, recipe.dtype, *_block(shape, recipe, runs))
     work = (shape.count + problem.moments.variance[0].size) * (1 + (recipe.batch_size or 0) // 8)
 
     state = np.zeros((runs, 1 + shape.count, columns), recipe.dtype)
-    state[:, 1:, 0] = starts
+    state[:, :-1, 0] = starts
     finish = Finish(np.empty((3, runs, shape.count), recipe.dtype), np.zeros(runs, bool))
     moving, now, done = np.arange(runs), 0, 0
     while len(moving) and done < len(log.steps):
@@ -131,7 +131,7 @@ def train(
         state, now, done = copies[0], until, done + len(marks)
         resting = ((state == copies[1]) | np.isnan(state)).all(axis=(1, 2)) & (not batches)
         if resting.any() or done == len(log.steps):
-            finish.parameters[:, moving], finish.resting[moving] = copies[..., 1:, 0], resting
+            finish.parameters[:, moving], finish.resting[moving] = copies[..., :-1, 0], resting
             log.write(done, readings[resting, len(marks), None], moving[resting], for_ever=True)
             moving, state = moving[~resting], state[~resting]
             known = known if len(known) == 1 else known[~resting]
@@ -139,9 +139,11 @@ def train(
     return finish
 
 
-def _block(shape: Architecture, dtype: str, runs: int) -> tuple[int, int]:
+def _block(shape: Architecture, recipe: Recipe, runs: int) -> tuple[int, int]:
     """The lanes in a vector, and how many vectors to train side by side."""
-    lanes = kernel.vector_lanes(dtype, runs)
+    # A vector of runs with long rows would outgrow the processor's first cache.
+    lanes = kernel.vector_lanes(recipe.dtype, alone=runs == 1 or max(shape.sizes) >= LONG)
     largest = max(slot.end - slot.weights for slot in shape.slots[:2] + shape.slots[-1:])
-    vectors, most = -(-runs // lanes), min(MOST_COPIES, max(1, SMALL_LAYER // largest))
+    most = min(max(1, SMALL_LAYER // largest), FEW_COPIES if recipe.batch_size else MOST_COPIES)
+    vectors = -(-runs // lanes)
     return lanes, -(-vectors // -(-vectors // most))

@@ -99,7 +99,7 @@ def train(
         most=MOST_RESIDUALS,
     )
     known, packing = network.pack(_known(problem, shape))
-    lanes, runs = kernel.vector_lanes("float64", len(starts)), len(starts)
+    lanes, runs = kernel.vector_lanes("float64", alone=len(starts) == 1), len(starts)
     run = kernel.kernel(write, (Pattern.of(shape), packing, log.lines), "float64", lanes, 1)
     floor, ends, curvatures = _floor(starts, problem, shape), [], []
     for first in range(0, runs, lanes):

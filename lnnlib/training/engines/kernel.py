@@ -9,7 +9,7 @@ import numpy as np
 
 from lnnlib.checks import Array
 from lnnlib.jobs import IN_BROWSER
-from lnnlib.training.engines.program import Index, Program
+from lnnlib.training.engines.program import Index, Program, padded
 
 WORK_PER_CALL = 2**25 if IN_BROWSER else 2**27  # parameters times steps: hundredths of a second
 NUMBERS_PER_CALL = 2**18  # of history, so that it is still in the cache when it is copied
@@ -28,9 +28,9 @@ def backend() -> Any:
     return native
 
 
-def vector_lanes(dtype: str, runs: int) -> int:
-    full = backend().vector_bytes() // np.dtype(dtype).itemsize
-    return 1 if runs == 1 and not IN_BROWSER else full
+def vector_lanes(dtype: str, alone: bool) -> int:
+    """How many runs share a vector. For runs that go `alone`, LLVM makes vectors along rows."""
+    return 1 if alone and not IN_BROWSER else backend().vector_bytes() // np.dtype(dtype).itemsize
 
 
 def kernel(write: Callable[..., None], form: Any, dtype: str, lanes: int, copies: int) -> "Kernel":
@@ -41,7 +41,11 @@ def kernel(write: Callable[..., None], form: Any, dtype: str, lanes: int, copies
 
 class Kernel:
     def __init__(self, write: Any, form: Any, dtype: str, lanes: int, copies: int) -> None:
-        self.program, self.dtype, self.lanes = Program(), dtype, lanes * copies
+        self.program, self.dtype, self.lanes = (
+            Program(32 if lanes == 1 else 8),
+            dtype,
+            lanes * copies,
+        )
         write(self.program, form)
         self.program.history.clear()
         self.run = backend().compile(self.program.spread(copies), dtype, lanes)
@@ -53,17 +57,17 @@ class Kernel:
             if isinstance(rows, Index):
                 rows = rows.constant + sum(wholes[term] * n for term, n in rows.terms)
                 first = wholes[f"at_{name}"] = size
-                size += rows * columns
+                size += padded(rows * columns)
             spans[name] = slice(first, first + rows * columns)
         blocks = -(-runs // self.lanes)
         memory = _aligned((blocks, size, self.lanes), self.dtype)
-        padded = np.minimum(np.arange(blocks * self.lanes), runs - 1).reshape(blocks, self.lanes)
+        order = np.minimum(np.arange(blocks * self.lanes), runs - 1).reshape(blocks, self.lanes)
         for name, values in given.items():
             values = np.reshape(values, (len(values), -1))
-            memory[:, spans[name]] = values.T if len(values) == 1 else values[padded].mT
+            memory[:, spans[name]] = values.T if len(values) == 1 else values[order].mT
         self.run(memory, self._table(wholes))
         return lambda name: (
-            memory[:, spans[name]].swapaxes(0, 1).reshape(-1, padded.size)[:, :runs].T
+            memory[:, spans[name]].swapaxes(0, 1).reshape(-1, order.size)[:, :runs].T
         )
 
     def _table(self, wholes: dict[str, Any]) -> Any:

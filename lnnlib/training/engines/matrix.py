@@ -4,7 +4,7 @@ Sums run in one fixed order and nothing is fused, so every processor gives the s
 """
 
 from collections.abc import Callable, Iterator
-from functools import partialmethod
+from functools import partialmethod, reduce
 from itertools import product
 from typing import Any
 
@@ -12,7 +12,9 @@ import numpy as np
 
 from lnnlib.training.engines.program import Index, Program, Value
 
-SMALL = 4  # a matrix with no longer side lives in variables, and a side this long is unrolled
+SHORT = 8  # a side no longer than this is unrolled
+LONG = 32  # a row at least this long is worth vectors of its own
+SMALL = 16  # a matrix with short sides and no more entries than this lives in variables
 
 
 class Symbolic:
@@ -22,12 +24,10 @@ class Symbolic:
     """
 
     __array_ufunc__ = None  # so that NumPy leaves mixed arithmetic to this class
+    diagonal = turned = False  # a `turned` matrix lies in memory by columns
 
-    def __init__(
-        self, program: Program, shape: Any, get: Any, put: Any = None, diagonal: bool = False
-    ) -> None:
-        self.program, self.shape, self.diagonal = program, shape, diagonal
-        self.get, self.put = get, put
+    def __init__(self, program: Program, shape: Any, get: Any, put: Any = None) -> None:
+        self.program, self.shape, self.get, self.put = program, shape, get, put
 
     def view(self, shape: Any, where: Callable[[Any, Any], tuple[Any, Any]]) -> "Symbolic":
         """A matrix whose entry (i, j) is this one's entry `where(i, j)`."""
@@ -50,6 +50,7 @@ class Symbolic:
     @property
     def mT(self) -> "Symbolic":
         turned = self if self.diagonal else self.view(self.shape[::-1], lambda i, j: (j, i))
+        turned.turned = not self.turned
         return self._made(turned, self)
 
     def set(self, other: Any) -> None:
@@ -64,33 +65,23 @@ class Symbolic:
     def __matmul__(self, other: Any) -> Any:
         if isinstance(other, np.ndarray):
             return self if other.any() else np.zeros((self.shape[0], other.shape[1]))
-        (rows, inner), columns = self.shape, other.shape[1]
+        program, shape, inner = self.program, (self.shape[0], other.shape[1]), self.shape[1]
 
-        def terms(tile: Any, k: Any) -> list[Value]:
-            return [self._times(self.get(i, k), other.get(k, j)) for i, j in tile]
-
-        def add(totals: list[Value], more: list[Value]) -> list[Value]:
-            return [self.program.compute("add", *pair) for pair in zip(totals, more, strict=True)]
+        def term(i: Any, j: Any, k: Any) -> Value:
+            a, b = self.get(i, k), other.get(k, j)
+            return a if b == 1.0 else program.compute("mul", a, b)
 
         def entries(tile: Any) -> list[Value]:
             if other.diagonal:
-                return [terms([(i, j)], j)[0] for i, j in tile]
-            totals = terms(tile, 0)
-            if _is_small(inner):
-                for k in range(1, inner):
-                    totals = add(totals, terms(tile, k))
-                return totals
-            totals = [self.program.compute("copy", total) for total in totals]
-            for turn in self.program.loop(inner - 1):
-                sums = zip(totals, add(totals, terms(tile, turn + 1)), strict=True)
-                self.program.statements += [("copy", *pair) for pair in sums]
-            return totals
+                return [term(i, j, j) for i, j in tile]
+            return _sums(program, lambda k: [term(i, j, k) for i, j in tile], inner)
 
-        if _is_small(inner) and not (_is_small(rows) or _is_small(columns)):
+        if inner == 1 and 1 not in shape and not _is_small(shape):
             # An outer product is cheaper to work out where it is used than to store.
-            lazy = Symbolic(self.program, (rows, columns), lambda i, j: entries([(i, j)])[0])
-            return self._made(lazy, self, other)
-        return self._made(_new(self.program, (rows, columns), entries), self, other)
+            return self._made(Symbolic(program, shape, lambda i, j: term(i, j, 0)), self, other)
+        if other.turned and not other.diagonal and isinstance(inner, int) and inner >= LONG:
+            return self._made(_in_strands(program, shape, term, inner), self, other)
+        return self._made(_new(program, shape, entries), self, other)
 
     def __rmatmul__(self, other: Any) -> Any:
         return self if other.any() else np.zeros((other.shape[0], self.shape[1]))
@@ -119,9 +110,6 @@ class Symbolic:
     __sub__ = partialmethod(_apply, "sub")
     __truediv__ = partialmethod(_apply, "div")
     __abs__ = partialmethod(_apply, "abs")
-
-    def _times(self, a: Value, b: Value) -> Value:
-        return a if b == 1.0 else self.program.compute("mul", a, b)
 
     def _fill(self, entries: Callable[[Any], list[Value]]) -> None:
         for tile in tiles(self.program, self.shape):
@@ -198,31 +186,65 @@ def repeat(program: Program, times: Any) -> Iterator[Index]:
 
 
 def tiles(program: Program, shape: Any) -> Iterator[list[tuple[Any, Any]]]:
-    """Visit every entry, a few at a time, so that their sums can overlap."""
-    size = 2 * SMALL if 1 in shape else SMALL
+    """Visit every entry, a few at a time, so that the work on them can overlap."""
 
-    def spans(length: Any) -> Iterator[Any]:
+    def spans(length: Any, most: int) -> Iterator[Any]:
         if isinstance(length, Index):
             yield from ([at] for at in program.loop(length))
             return
-        looped = length // size if length > size else 0
+        looped = 0 if _is_short(length) else length // most
         for turn in program.loop(looped) if looped else ():
-            yield [turn * size + at for at in range(size)]
-        if length > looped * size:
-            yield range(looped * size, length)
+            yield [turn * most + at for at in range(most)]
+        yield from (range(at, min(at + most, length)) for at in range(looped * most, length, most))
 
-    for rows in spans(shape[0]):
-        for columns in spans(shape[1]):
+    across = min(shape[1], program.tile) if isinstance(shape[1], int) else 1
+    for rows in spans(shape[0], program.tile // across):
+        for columns in spans(shape[1], across):
             yield list(product(rows, columns))
 
 
+def _sums(program: Program, terms: Callable[[Any], list[Value]], length: Any) -> list[Value]:
+    """The sum of each entry of `terms(k)`, for k in range(length)."""
+
+    def plus(totals: list[Value], k: Any) -> list[Value]:
+        return [program.compute("add", *pair) for pair in zip(totals, terms(k), strict=True)]
+
+    totals = terms(0)
+    if _is_short(length):
+        return reduce(plus, range(1, length), totals)
+    totals = [program.compute("copy", total) for total in totals]
+    for k in program.loop(length - 1):
+        program.statements += [
+            ("copy", *pair) for pair in zip(totals, plus(totals, k + 1), strict=True)
+        ]
+    return totals
+
+
+def _in_strands(program: Program, shape: Any, term: Any, length: int) -> Symbolic:
+    """A product whose sums run along rows in memory. Each goes in strands, as a vector would."""
+    product, (turns, rest) = stored(program, shape), divmod(length, SHORT)
+    for i in program.loop(shape[0]):
+
+        def entries(tile: Any, i: Index = i) -> list[Value]:
+            sums = _sums(program, lambda k: [term(i, j, k * SHORT + u) for j, u in tile], turns)
+            return [
+                program.compute("add", total, term(i, j, turns * SHORT + u)) if u < rest else total
+                for total, (j, u) in zip(sums, tile, strict=True)
+            ]
+
+        strands = _new(program, (shape[1], SHORT), entries)
+        product.row(i).set(strands.sum(axis=-1, keepdims=True).mT)
+    return product
+
+
 def _new(program: Program, shape: Any, entries: Callable[[Any], list[Value]]) -> Symbolic:
-    if not all(map(_is_small, shape)):
+    if not _is_small(shape):
         matrix = stored(program, shape)
         matrix._fill(entries)
         return matrix
-    (tile,) = tiles(program, shape)
-    names = dict(zip(tile, entries(tile), strict=True))
+    names: dict[Any, Value] = {}
+    for tile in tiles(program, shape):
+        names.update(zip(tile, entries(tile), strict=True))
 
     def put(i: int, j: int, value: Value) -> None:
         program.statements.append(("copy", names[i, j], value))
@@ -237,8 +259,12 @@ def _entry(operand: Any, i: Any, j: Any) -> Value:
     return operand.get(0 if rows == 1 else i, 0 if columns == 1 else j)
 
 
-def _is_small(length: Any) -> bool:
-    return isinstance(length, int) and length <= SMALL
+def _is_short(length: Any) -> bool:
+    return isinstance(length, int) and length <= SHORT
+
+
+def _is_small(shape: Any) -> bool:
+    return all(map(_is_short, shape)) and shape[0] * shape[1] <= SMALL
 
 
 def _is_constant(operand: Any, value: float) -> bool:

@@ -12,7 +12,8 @@ import numpy as np
 
 from lnnlib.training.engines.program import Index, Statement, walk
 
-Function = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)  # its calls release the GIL
+# Its calls release the GIL. It takes the memory, the table, and the blocks' length and number.
+Function = ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * 2, *[ctypes.c_int64] * 2)
 
 
 @cache
@@ -33,19 +34,27 @@ def compile(statements: list[Statement], dtype: str, lanes: int) -> Callable[[An
     target = llvm.Target.from_triple(llvm.get_process_triple())
     machine = target.create_target_machine(name, features, opt=2, jit=True)
     module = llvm.parse_assembly(_Writer(statements, dtype, lanes).text)
-    passes = llvm.create_new_module_pass_manager()
-    passes.add_sroa_pass()
-    passes.add_loop_rotate_pass()
-    passes.add_instruction_combine_pass()
-    passes.add_simplify_cfg_pass()
-    passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options()))
+    options = llvm.create_pipeline_tuning_options(speed_level=2)
+    options.slp_vectorization, options.loop_vectorization, options.loop_unrolling = (
+        True,
+        False,
+        False,
+    )
+    builder = llvm.create_pass_builder(machine, options)
+    if lanes == 1:
+        passes = builder.getModulePassManager()
+    else:  # the program is in vectors already, and these few passes take half the time
+        passes = llvm.create_new_module_pass_manager()
+        passes.add_sroa_pass()
+        passes.add_loop_rotate_pass()
+        passes.add_instruction_combine_pass()
+        passes.add_simplify_cfg_pass()
+    passes.run(module, builder)
     engine = llvm.create_mcjit_compiler(module, machine)
-    function = Function(engine.get_function_address("block"))
+    function = Function(engine.get_function_address("run"))
 
     def run(memory: Any, table: Any, _owner_of_the_code: Any = engine) -> None:
-        first, wholes = memory.ctypes.data, table.ctypes.data
-        for block in range(len(memory)):
-            function(first + block * memory.strides[0], wholes)
+        function(memory.ctypes.data, table.ctypes.data, memory.strides[0], len(memory))
 
     return run
 
@@ -57,6 +66,8 @@ class _Writer:
         self.dtype, self.lanes, self.numbers = np.dtype(dtype), lanes, count()
         self.real = "double" if dtype == "float64" else "float"
         self.kind, self.suffix = f"<{lanes} x {self.real}>", f"v{lanes}f{8 * self.dtype.itemsize}"
+        if lanes == 1:
+            self.kind, self.suffix = self.real, self.suffix.removeprefix("v1")
         self.changing = {one[1] for one in walk(statements) if one[0] == "copy"}
         self.lines = [f"%{name} = alloca {self.kind}" for name in sorted(self.changing)]
         self.lines += [f"%{one[1]}.at = alloca i64" for one in walk(statements) if one[0] == "loop"]
@@ -67,7 +78,20 @@ class _Writer:
         self.text = f"""
             declare {self.kind} @llvm.fabs.{self.suffix}({self.kind})
             declare {self.kind} @llvm.sqrt.{self.suffix}({self.kind})
-            define void @block(ptr noalias %memory, ptr noalias %table) {{ {body} ret void }}"""
+            define void @block(ptr noalias %memory, ptr noalias %table)
+              noinline "prefer-vector-width"="512" {{ {body} ret void }}
+            define void @run(ptr %first, ptr %table, i64 %length, i64 %blocks) {{
+              begin: br label %turn
+              turn:
+                %done = phi i64 [0, %begin], [%next, %turn]
+                %skip = mul i64 %done, %length
+                %memory = getelementptr i8, ptr %first, i64 %skip
+                call void @block(ptr %memory, ptr %table)
+                %next = add i64 %done, 1
+                %more = icmp slt i64 %next, %blocks
+                br i1 %more, label %turn, label %end
+              end: ret void
+            }}"""
 
     def write(self, *statement: Any) -> None:
         kind, say = self.kind, self.lines.append
@@ -91,9 +115,7 @@ class _Writer:
                 say(f"%{name} = sext i32 {whole} to i64")
             case "float", name, index:
                 real = self.new(f"sitofp i64 {self.whole(index)} to {self.real}")
-                one = self.new(f"insertelement {kind} poison, {self.real} {real}, i32 0")
-                every = f"<{self.lanes} x i32> zeroinitializer"
-                self.define(name, f"shufflevector {kind} {one}, {kind} poison, {every}")
+                self.define(name, self.splat(real))
             case "loop", name, times, _:
                 self.loops.append(name)
                 times = self.whole(times)
@@ -126,7 +148,15 @@ class _Writer:
                 if value in self.changing
                 else f"%{value}"
             )
-        return f"splat ({self.real} 0x{struct.pack('>d', self.dtype.type(value)).hex()})"
+        bits = f"0x{struct.pack('>d', self.dtype.type(value)).hex()}"
+        return bits if self.lanes == 1 else f"splat ({self.real} {bits})"
+
+    def splat(self, real: str) -> str:
+        vector = f"<{self.lanes} x {self.real}>"
+        one = self.new(f"insertelement {vector} poison, {self.real} {real}, i32 0")
+        every = f"<{self.lanes} x i32> zeroinitializer"
+        spread = self.new(f"shufflevector {vector} {one}, {vector} poison, {every}")
+        return f"bitcast {vector} {spread} to {self.kind}"
 
     def whole(self, index: Index) -> str:
         total = "0"
@@ -139,7 +169,7 @@ class _Writer:
 
     def less(self, a: Any, b: Any) -> str:
         mask = self.new(f"fcmp olt {self.kind} {self.value(a)}, {self.value(b)}")
-        return f"<{self.lanes} x i1> {mask}"
+        return f"i1 {mask}" if self.lanes == 1 else f"<{self.lanes} x i1> {mask}"
 
     def leave_unless(self, condition: str) -> None:
         label = f"on{next(self.numbers)}"

@@ -9,8 +9,8 @@ import numpy as np
 from lnnlib.checks import Array
 from lnnlib.models.architecture import Architecture, Slot
 from lnnlib.models.layers import backward
-from lnnlib.training.engines.matrix import SMALL, Symbolic, repeat, stored, tiles
-from lnnlib.training.engines.program import Program, Value
+from lnnlib.training.engines.matrix import SHORT, Symbolic, repeat, stored, tiles
+from lnnlib.training.engines.program import Program, Value, padded
 from lnnlib.training.history import Log
 from lnnlib.training.problem import each
 
@@ -26,7 +26,7 @@ class Pattern(NamedTuple):
     @classmethod
     def of(cls, shape: Architecture) -> "Pattern":
         features, *hidden, outputs = shape.sizes
-        if len(set(hidden)) != 1 or (shape.depth == 2 and hidden[0] > SMALL):
+        if len(set(hidden)) != 1 or (shape.depth == 2 and hidden[0] > SHORT):
             return cls(shape, False)
         return cls(replace(shape, sizes=(features, hidden[0], hidden[0], outputs)), True)
 
@@ -102,16 +102,20 @@ class SymbolicLayers:
 
 def pack(tree: Any) -> tuple[Array, Any]:
     """Nested stacks of matrices as one array [run, number], and each one's place in it."""
-    stacks: list[Array] = []
+    stacks, ends = [], [0]
 
     def place(stack: Array) -> tuple[int, Any]:
-        first = sum(earlier.shape[1] for earlier in stacks)
-        stacks.append(stack.reshape(len(stack), -1))
+        size = stack[0].size
+        first = padded(ends[-1]) if size > SHORT else ends[-1]
+        stacks.append((slice(first, first + size), stack))
+        ends.append(first + size)
         return first, stack.shape[1:]
 
     places = each(place, tree)
-    packed = np.concatenate(stacks, axis=1)
-    return packed, (packed.shape[1], places)
+    packed = np.zeros((len(stacks[0][1]), ends[-1]))
+    for span, stack in stacks:
+        packed[:, span] = stack.reshape(len(stack), -1)
+    return packed, (ends[-1], places)
 
 
 def unpack(program: Program, packing: Any, name: str) -> Any:

@@ -50,7 +50,8 @@ class Place(NamedTuple):
 
 
 class Program:
-    def __init__(self) -> None:
+    def __init__(self, tile: int) -> None:
+        self.tile = tile  # how many entries of a matrix to work on at once
         self.statements: list[Statement] = []
         self.arguments: list[str] = []  # the first entries of the table of whole numbers
         self.places: dict[str, Place] = {}
@@ -74,7 +75,7 @@ class Program:
             self.places[name] = Place(self.argument(f"at_{name}"), rows, columns)
         else:
             self.places[name] = Place(self.fixed, rows, columns)
-            self.fixed += rows * columns
+            self.fixed += padded(rows * columns)
         return self.places[name]
 
     def compute(self, operation: str, *operands: Any) -> str:
@@ -133,6 +134,11 @@ def _spread(statements: list[Statement], copies: int) -> list[Statement]:
             if kind != "whole"
         ]
     return spread
+
+
+def padded(length: int) -> int:
+    """A place's length, such that the next one begins on a whole vector."""
+    return length + -length % 8
 
 
 def walk(statements: list[Statement]) -> Iterator[Statement]:
