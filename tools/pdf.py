@@ -17,6 +17,10 @@ from tools.chromium import MISSING, find_chromium, launched
 from tools.serve import serving
 
 TEMPLATE = Path(__file__).with_name("pdf.html")
+UNPRINTED = (
+    ".headerlink, .tag_hide-input details.hide, .tag_exercise .cell_output, "
+    "details:has(.lnn-controls)"
+)
 
 
 def anchor(address: str) -> str:
@@ -28,7 +32,7 @@ def anchor(address: str) -> str:
 def printable(name: str, page: BeautifulSoup) -> Tag:
     """The page's article, with solutions unfolded and links that stay inside the PDF."""
     article = copy.copy(page.select("article.bd-article")[0])
-    for unwanted in article.select(".headerlink, .tag_hide-input details"):
+    for unwanted in article.select(UNPRINTED):
         unwanted.decompose()
     for fold in article.select("details"):
         fold["open"] = ""

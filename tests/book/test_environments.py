@@ -35,7 +35,7 @@ def test_binder_has_the_versions_that_the_book_is_built_with():
 def test_every_pin_admits_the_oldest_python_and_debian_12s():
     for name in pins("requirements.txt"):
         for python in ("{}.{}.0".format(*OLDEST), "3.11.2"):
-            assert python in SpecifierSet(metadata(name)["Requires-Python"] or ""), name
+            assert python in SpecifierSet(metadata(name).get("Requires-Python", "")), name
 
 
 def test_the_oldest_calamine_allowed_reads_every_error_cell():

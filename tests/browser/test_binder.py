@@ -85,8 +85,12 @@ def test_a_chapter_reads_well_before_it_is_run_and_a_link_opens_its_section(home
     with opened(home[0] / "book/2-gradients.ipynb") as page:
         cited = page.get_by_role("link", name="Lakkapragada (2023)").first
         expect(cited).to_have_attribute("href", "https://arxiv.org/abs/2401.00186")
-        page.set_viewport_size({"width": 1400, "height": 2500})  # Jupyter draws only what is seen.
         link = page.locator("a[href*='1-neuron.ipynb'][href$='=loss']")
+        cited.hover()
+        for _ in range(100):  # Jupyter draws only what is near the screen.
+            if link.is_visible():
+                break
+            page.mouse.wheel(0, 300)
+            page.wait_for_timeout(50)
         link.click()
-        page.set_viewport_size({"width": 1400, "height": 900})
         expect(page.locator("h2#loss")).to_be_in_viewport(timeout=30_000)

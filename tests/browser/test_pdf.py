@@ -35,7 +35,7 @@ def test_every_sheet_but_the_cover_has_its_number(sheets):
 
 
 def test_the_contents_give_the_sheet_on_which_each_chapter_starts(sheets, articles):
-    contents = letters("".join(sheets[1:3]))
+    contents = letters("".join(sheets[1:4]))
     for article in articles:
         title = letters(article.h1.text)
         starts = [n for n, text in enumerate(sheets, 1) if letters(text).startswith(f"{n}{title}")]
@@ -51,6 +51,16 @@ def test_solutions_are_unfolded(sheets, articles):
         for math in solution.select(".math"):
             math.string = "\n"
         assert letters(max(solution.text.splitlines(), key=len, default=""))[:20] in text
+
+
+def test_a_starter_is_printed_without_its_verdict_and_a_folded_table_with_its_caption(
+    sheets, articles
+):
+    text = letters("".join(sheets))
+    verdicts = [each for article in articles for each in article.select(".tag_exercise .output")]
+    captions = [each for article in articles for each in article.select(".lnn-details summary")]
+    assert {letters(verdict.text) in text for verdict in verdicts} == {False}
+    assert {letters(caption.text) in text for caption in captions} == {True}
 
 
 def test_equations_are_typeset(pdf, sheets):
