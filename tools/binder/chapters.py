@@ -101,14 +101,16 @@ def _source(file: Path, name: str) -> str:
 
 
 def _by_section(cell: NotebookNode) -> Iterator[NotebookNode]:
-    """A link can reach a cell but no MyST label, so each label starts a cell of its name."""
+    """A link can reach a cell but no MyST label, so a labelled heading gets a cell of its name."""
     if cell.cell_type != "markdown":
         yield cell
         return
-    for text in re.split(r"\n+(?=\([\w-]+\)=\n#)", cell.source):
-        section = SECTION.match(text)
-        name = section["label"] if section else cell.id
-        yield new_markdown_cell(text, id=name, metadata=cell.metadata)
+    texts = re.split(r"(?m)^(\([\w-]+\)=\n#.+)", cell.source)
+    for place, text in enumerate(map(str.strip, texts)):
+        if heading := SECTION.match(text):
+            yield new_markdown_cell(text, id=heading["label"])
+        elif text:
+            yield new_markdown_cell(text, id=f"{cell.id}-{place}", metadata=cell.metadata)
 
 
 def rewrite(root: Path) -> None:
