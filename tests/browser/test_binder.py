@@ -93,4 +93,8 @@ def test_a_chapter_reads_well_before_it_is_run_and_a_link_opens_its_section(home
             page.mouse.wheel(0, 300)
             page.wait_for_timeout(50)
         link.click()
+        # Jupyter scrolls by guessed heights until the cells are drawn, so it first lands nearby.
+        page.locator("h2#loss").wait_for(state="attached")
+        page.locator(".lm-TabBar-tab", has_text="2-gradients").click()
+        link.click()
         expect(page.locator("h2#loss")).to_be_in_viewport(timeout=30_000)
