@@ -53,6 +53,12 @@ class Architecture:
         """The number of parameters."""
         return self.slots[-1].end
 
+    def work(self, batch_size: int | None = None) -> int:
+        """About what one step costs, in parameters updated. Each row of a batch costs a little."""
+        features, outputs = self.sizes[0], self.sizes[-1]
+        moments = features * (features + outputs)
+        return outputs * self.count + moments * (1 + (batch_size or 0) // 4)
+
     @cached_property
     def slots(self) -> list[Slot]:
         slots, at = [], 0

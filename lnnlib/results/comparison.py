@@ -79,7 +79,7 @@ class Comparison(Runs, Showable):
             rows.append([str(depth), *means, percent(share(self.converged[index]))])
         return rows
 
-    def notes(self, labels: endings.Labels = None) -> list[str]:
+    def notes(self, labels: endings.Names = None) -> list[str]:
         """What a reader must know to trust the line and the table."""
         said = [
             f"{what}: {', '.join(self.names[column] for column in columns)}."

@@ -19,7 +19,7 @@ from lnnlib.training.survival import survivable
 class Experiment(Runs, Showable):
     """The results of `run_experiment`. Each array is [depth, noise, trial].
 
-    The arrays in `history` have one more axis, for its `steps`. A run has converged when D < 0.01,
+    It has all that `Runs` has, such as `test_mse`, `status` and `at`. A run has converged when D < 0.01,
     which suits the synthetic data because their scale is 1.
     """
 
@@ -43,7 +43,7 @@ class Experiment(Runs, Showable):
         """Why runs diverged, oscillate or are stuck, with the advice, or "" if none do."""
         return self.explain()
 
-    def explain(self, labels: endings.Labels = None) -> str:
+    def explain(self, labels: endings.Names = None) -> str:
         """`message` for a reader who can change only some options, which `labels` names."""
         said = endings.tally(self, self.design.recipe, labels)
         changes, trials = (

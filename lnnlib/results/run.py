@@ -69,7 +69,7 @@ class Run(Line, Showable):
         """The status, its cause and the advice, in words."""
         return self.explain()
 
-    def explain(self, labels: endings.Labels = None) -> str:
+    def explain(self, labels: endings.Names = None) -> str:
         """`message` for a reader who can change only some options, which `labels` names."""
         recipe, changes, outcome = self._attempt.recipe, *self._advise(labels)
         said = [self._verdict(labels)]
@@ -95,16 +95,16 @@ class Run(Line, Showable):
     def _advised(self) -> tuple[dict[str, Any], Outcome]:
         return self._search(None)
 
-    def _advise(self, labels: endings.Labels) -> tuple[dict[str, Any], Outcome]:
+    def _advise(self, labels: endings.Names) -> tuple[dict[str, Any], Outcome]:
         return self._advised if labels is None else self._search(labels)
 
-    def _search(self, labels: endings.Labels) -> tuple[dict[str, Any], Outcome]:
+    def _search(self, labels: endings.Names) -> tuple[dict[str, Any], Outcome]:
         first, last = self.history.train_mse[[0, -1]]
         return advise(
             self._attempt, Outcome(self._ending, last - self._attempt.least), first, labels
         )
 
-    def _verdict(self, labels: endings.Labels) -> str:
+    def _verdict(self, labels: endings.Names) -> str:
         recipe = self._attempt.recipe
         steps = f"{count(recipe.steps)} steps" + " of gradient flow" * (recipe.engine == "flow")
         if self._ending == Ending.UNFINISHED:

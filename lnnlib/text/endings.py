@@ -11,7 +11,7 @@ from lnnlib.training.recipe import Recipe
 from lnnlib.training.runs import Runs
 from lnnlib.training.status import STATUS_OF, Ending
 
-Labels: TypeAlias = Mapping[str, str] | None
+Names: TypeAlias = Mapping[str, str] | None
 
 CAUSES = {
     Ending.OVERSHOT: "{lr} is too large a step, so each step overshot by more than the last",
@@ -26,7 +26,7 @@ CAUSES = {
 UNSTABLE = "Plain descent at {lr} would not be stable where {which}, so it would not get there."
 
 
-def settings(changes: Mapping[str, Any], labels: Labels = None) -> str:
+def settings(changes: Mapping[str, Any], labels: Names = None) -> str:
     """Settings as Python's keywords, or under their labels."""
 
     def one(name: str, value: Any) -> str:
@@ -38,18 +38,18 @@ def settings(changes: Mapping[str, Any], labels: Labels = None) -> str:
     return " and ".join(one(*change) for change in changes.items())
 
 
-def cause(ending: Ending, recipe: Recipe, labels: Labels = None) -> str:
+def cause(ending: Ending, recipe: Recipe, labels: Names = None) -> str:
     own = {name: settings({name: value}, labels) for name, value in vars(recipe).items()}
     start = own["init"] if isinstance(recipe.init, str) else "as given"
     start += f", {own['init_scale']}" * (recipe.init_scale != 1)
     return CAUSES[ending].format(**own, start=start, precision=recipe.dtype)
 
 
-def unstable(recipe: Recipe, which: str, labels: Labels = None) -> str:
+def unstable(recipe: Recipe, which: str, labels: Names = None) -> str:
     return UNSTABLE.format(lr=settings({"lr": recipe.lr}, labels), which=which)
 
 
-def tally(runs: Runs, recipe: Recipe, labels: Labels = None) -> list[str]:
+def tally(runs: Runs, recipe: Recipe, labels: Names = None) -> list[str]:
     """A sentence for each way in which some runs failed for good."""
     said, total = [], count(runs.endings.size)
     for ending in CAUSES:

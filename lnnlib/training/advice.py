@@ -16,6 +16,7 @@ from lnnlib.training.status import Ending
 
 BUDGET = 2**30  # parameters times steps, in all: about a second
 TRIES, ROUNDS = 8, 3  # no try takes more than 1/TRIES of the budget; at most ROUNDS changes at once
+LATENCY = 10  # what a lone run waits on itself in each step, in the same measure
 FLOW_STEPS = 100_000  # about what a flow costs, in steps
 
 
@@ -35,12 +36,6 @@ class Attempt:
     trial: int
     recipe: Recipe
     record: Any
-
-    def cost(self, recipe: Recipe) -> int:
-        """Of one step."""
-        features, outputs = self.data.original.sizes
-        count = recipe.architecture(self.depth, features, outputs).count
-        return (outputs * (count + features**2) + 10) * (1 + (recipe.batch_size or 0) // 8)
 
     def outcome(self, recipe: Recipe, standardize: bool) -> Outcome:
         data, trials = self.data.scaled(standardize, recipe), range(self.trial, self.trial + 1)
@@ -134,7 +129,8 @@ def _affordable(
         name: value for name, value in changes.items() if name not in ("standardize", "depth")
     }
     recipe = replace(attempt.recipe, **options)
-    each = attempt.cost(recipe)
+    each = recipe.architecture(attempt.depth, *attempt.data.original.sizes).work(recipe.batch_size)
+    each += LATENCY
     if recipe.engine != "flow" and changes and recipe.steps * each > BUDGET // TRIES:
         recipe = replace(recipe, steps=int(next(smaller(BUDGET / TRIES / each))))
         changes = changes | {"steps": recipe.steps}

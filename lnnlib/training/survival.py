@@ -25,11 +25,9 @@ def survivable(
     failed, recipe, task = np.isin(runs.endings, FAILURES), design.recipe, design.task
     if not failed.any() or recipe.engine == "flow":
         return {}, range(0)
-    count = sum(recipe.architecture(depth, *task.sizes).count for depth in design.depths)
-    each = (
-        task.levels * (count + len(design.depths) * task.sizes[0] ** 2) * max(recipe.steps, GLANCE)
-    )
-    most = BUDGET // each
+    shapes = (recipe.architecture(depth, *task.sizes) for depth in design.depths)
+    work = task.levels * sum(shape.work(recipe.batch_size) for shape in shapes)
+    most = BUDGET // (work * max(recipe.steps, GLANCE))
     first = 0 if most >= len(design.trials) else failed.any(axis=(0, 1)).argmax()
     trials = design.trials[first : first + most]
 

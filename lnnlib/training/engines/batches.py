@@ -29,7 +29,7 @@ class Batches:
     def __init__(self, problem: Problem, recipe: Recipe) -> None:
         assert problem.rows is not None
         self.rows, (_, count, columns) = problem.rows, problem.rows.shape
-        size = min(recipe.batch_size, count)
+        self.size = size = min(recipe.batch_size, count)
         self.few = count * columns <= NUMBERS_PER_RUN
         self.most_steps = max(
             1, (ROWS_PER_CALL if self.few else NUMBERS_PER_RUN // columns) // size

@@ -9,7 +9,7 @@ from lnnlib.jobs import Job
 from lnnlib.models.architecture import Architecture
 from lnnlib.training.engines import kernel, network
 from lnnlib.training.engines.batches import Batches, batch_moments
-from lnnlib.training.engines.matrix import LONG, Symbolic, number, stored
+from lnnlib.training.engines.matrix import LONG, Symbolic, scalar, stored
 from lnnlib.training.engines.network import Pattern, SymbolicLayers
 from lnnlib.training.engines.program import Index, Program
 from lnnlib.training.gradient import Moments, gradient
@@ -51,7 +51,7 @@ def write(program: Program, form: Form) -> None:
     copies = stored(program, (rows + 1, 3 * columns), "copies")
 
     def read(row: Any) -> list[Symbolic]:
-        return [number(program, state.get(row, column)) for column in range(columns)]
+        return [scalar(program, state.get(row, column)) for column in range(columns)]
 
     def keep(row: Any, values: list[Any], first: int = 0) -> None:
         for column, value in enumerate(values, first):
@@ -67,7 +67,7 @@ def write(program: Program, form: Form) -> None:
             pace = Pace(1.0, lr * decay)
         for layer, dw, db in gradient(SymbolicLayers(flat, form.pattern), moments, scale):
             for tile in layer.entries(dw, db):
-                before = [(at, number(program, g), *read(at)) for at, g in tile]
+                before = [(at, scalar(program, g), *read(at)) for at, g in tile]
                 for row, g, p, *remembered in before:
                     p, remembered = update(p, g, optimizer(*remembered), pace)
                     keep(row, [p, *remembered])
@@ -90,39 +90,27 @@ def train(
 ) -> Job[Finish]:
     runs, columns = len(starts), 1 + len(OPTIMIZERS[recipe.optimizer]._fields)
     known, packing = network.pack(Known(problem.moments, problem.goal))
-    batches = Batches(problem, recipe) if recipe.batch_size else None
-    form = Form(
-        Pattern.of(shape),
-        packing,
-        recipe.optimizer,
-        recipe.weight_decay > 0,
-        bool(batches),
-        log.lines,
-    )
+    batches, decays = recipe.batch_size and Batches(problem, recipe), recipe.weight_decay > 0
+    form = Form(Pattern.of(shape), packing, recipe.optimizer, decays, bool(batches), log.lines)
     run = kernel.kernel(write, form, recipe.dtype, *_block(shape, recipe, runs))
-    work = (shape.count + problem.moments.variance[0].size) * (1 + (recipe.batch_size or 0) // 8)
 
-    state = np.zeros((runs, 1 + shape.count, columns), recipe.dtype)
+    state = np.zeros((runs, shape.count + 1, columns), recipe.dtype)
     state[:, :-1, 0] = starts
     finish = Finish(np.empty((3, runs, shape.count), recipe.dtype), np.zeros(runs, bool))
     moving, now, done = np.arange(runs), 0, 0
     while len(moving) and done < len(log.steps):
         lanes = max(len(moving), run.lanes)
-        length = min(
-            max(kernel.WORK_PER_CALL // (work * lanes), FEWEST_STEPS), max(now // 4, FIRST_LOOK)
-        )
-        until = min(now + min(length, batches.most_steps if batches else length), recipe.steps)
         marks = log.steps[done : done + max(1, kernel.NUMBERS_PER_CALL // (lanes * log.readings))]
-        until = min(until, int(marks[-1]))
+        until = min(now + _stride(shape, batches, lanes, now), int(marks[-1]))
         marks = marks[marks <= until]
         stops = np.concatenate([[now], marks, until + np.arange(3)]) - now
+        phases = np.array([0, *range(len(stops) - 3, len(stops))])
 
         given = {"known": known, "pace": [[recipe.lr, recipe.weight_decay]], "state": state}
         wholes = network.asking(shape, log, len(stops) - 1)
         if batches:
-            given["rows"], more = batches.take(until - now)
-            wholes |= more
-        phases = np.array([0, *range(len(stops) - 3, len(stops))])
+            given["rows"], order = batches.take(until - now)
+            wholes |= order
         read = run(len(moving), given, stops=stops, phases=phases, **wholes)
 
         readings = read("readings").reshape(len(moving), -1, log.readings)
@@ -137,6 +125,13 @@ def train(
             known = known if len(known) == 1 else known[~resting]
         yield 1 - len(moving) / runs * (1 - now / max(recipe.steps, 1))
     return finish
+
+
+def _stride(shape: Architecture, batches: Any, lanes: int, now: int) -> int:
+    """The steps in one call: few enough to be interrupted, and to notice a run at rest soon."""
+    work = shape.work(batches.size if batches else None) * lanes
+    steps = min(max(kernel.WORK_PER_CALL // work, FEWEST_STEPS), max(now // 4, FIRST_LOOK))
+    return min(steps, batches.most_steps) if batches else steps
 
 
 def _block(shape: Architecture, recipe: Recipe, runs: int) -> tuple[int, int]:

@@ -23,7 +23,7 @@ TINY, HUGE = 1e-300, 1e290
 MOST_TRIES, MOST_RESIDUALS = 200_000, 1_024
 
 
-class Known(NamedTuple):
+class Landscape(NamedTuple):
     """Once |e|² is below `rest`, it can fall no further."""
 
     goal: Goal
@@ -153,7 +153,7 @@ def _follow(
     return read
 
 
-def _known(problem: Problem, shape: Architecture) -> Known:
+def _known(problem: Problem, shape: Architecture) -> Landscape:
     (features, outputs), train = problem.sizes, problem.goal.train
     eye = np.eye(outputs)[None]
     varying, mean = np.kron(eye, train.x_root), np.kron(eye, train.x_mean.mT)
@@ -163,7 +163,7 @@ def _known(problem: Problem, shape: Architecture) -> Known:
     )
     units = np.dstack([np.hstack([varying, mean]), last]) / np.sqrt(outputs)
     rounding = 1e-26 * (problem.y_mean**2 + problem.y_spread**2).mean(axis=1, keepdims=True)
-    return Known(
+    return Landscape(
         problem.goal, units, rounding + problem.out_of_reach(shape)[:, None, None] * (1 + 1e-8)
     )
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from lnnlib.checks import Array
 from lnnlib.jobs import IN_BROWSER
-from lnnlib.training.engines.program import Index, Program, padded
+from lnnlib.training.engines.program import Index, Program, in_vectors
 
 WORK_PER_CALL = 2**25 if IN_BROWSER else 2**27  # parameters times steps: hundredths of a second
 NUMBERS_PER_CALL = 2**18  # of history, so that it is still in the cache when it is copied
@@ -57,7 +57,7 @@ class Kernel:
             if isinstance(rows, Index):
                 rows = rows.constant + sum(wholes[term] * n for term, n in rows.terms)
                 first = wholes[f"at_{name}"] = size
-                size += padded(rows * columns)
+                size += in_vectors(rows * columns)
             spans[name] = slice(first, first + rows * columns)
         blocks = -(-runs // self.lanes)
         memory = _aligned((blocks, size, self.lanes), self.dtype)

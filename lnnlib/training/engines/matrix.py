@@ -134,12 +134,12 @@ def stored(program: Program, shape: Any, name: str = "") -> Symbolic:
     return Symbolic(program, shape, lambda i, j: program.load(index(i, j)), put)
 
 
-def number(program: Program, value: Value) -> Symbolic:
+def scalar(program: Program, value: Value) -> Symbolic:
     return Symbolic(program, (1, 1), lambda *_: value)
 
 
 def real(program: Program, whole: Index) -> Symbolic:
-    return number(program, program.compute("float", whole))
+    return scalar(program, program.compute("float", whole))
 
 
 def apply(operation: str, *operands: Any) -> Symbolic:

@@ -10,7 +10,7 @@ from lnnlib.checks import Array
 from lnnlib.models.architecture import Architecture, Slot
 from lnnlib.models.layers import backward
 from lnnlib.training.engines.matrix import SHORT, Symbolic, repeat, stored, tiles
-from lnnlib.training.engines.program import Program, Value, padded
+from lnnlib.training.engines.program import Program, Value, in_vectors
 from lnnlib.training.history import Log
 from lnnlib.training.problem import each
 
@@ -106,7 +106,7 @@ def pack(tree: Any) -> tuple[Array, Any]:
 
     def place(stack: Array) -> tuple[int, Any]:
         size = stack[0].size
-        first = padded(ends[-1]) if size > SHORT else ends[-1]
+        first = in_vectors(ends[-1]) if size > SHORT else ends[-1]
         stacks.append((slice(first, first + size), stack))
         ends.append(first + size)
         return first, stack.shape[1:]

@@ -75,7 +75,7 @@ class Program:
             self.places[name] = Place(self.argument(f"at_{name}"), rows, columns)
         else:
             self.places[name] = Place(self.fixed, rows, columns)
-            self.fixed += padded(rows * columns)
+            self.fixed += in_vectors(rows * columns)
         return self.places[name]
 
     def compute(self, operation: str, *operands: Any) -> str:
@@ -136,7 +136,7 @@ def _spread(statements: list[Statement], copies: int) -> list[Statement]:
     return spread
 
 
-def padded(length: int) -> int:
+def in_vectors(length: int) -> int:
     """A place's length, such that the next one begins on a whole vector."""
     return length + -length % 8
 
