@@ -16,7 +16,7 @@ def test_imports_point_down_the_table_in_the_docs():
         for path, tree in MODULES.items()
         if (own := path.relative_to(ROOT).parts[1]) in height
         for node in ast.walk(tree)
-        if isinstance(node, ast.ImportFrom) and node.module.startswith("lnnlib.")
+        if isinstance(node, ast.ImportFrom) and str(node.module).startswith("lnnlib.")
         if height.get(node.module.split(".")[1], height[own]) > height[own]
     ]
     assert {path.parent.name for path in (ROOT / "lnnlib").glob("*/__init__.py")} == set(height)

@@ -19,8 +19,8 @@ from lnnlib.training.survival import survivable
 class Experiment(Runs, Showable):
     """The results of `run_experiment`. Each array is [depth, noise, trial].
 
-    It has all that `Runs` has, such as `test_mse`, `status` and `at`. A run has converged when D < 0.01,
-    which suits the synthetic data because their scale is 1.
+    It has all that `Runs` has, such as `test_mse`, `status` and `at`. A run has converged when
+    D < 0.01, which suits the synthetic data because their scale is 1.
     """
 
     design: Design
