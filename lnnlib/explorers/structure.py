@@ -15,7 +15,7 @@ from lnnlib.explorers.explorer import View, explorer
 from lnnlib.models.regression import least_squares
 from lnnlib.text.wording import number
 
-STEPS, EVERY = 600, 10
+STEPS, EVERY, SPARSE_STEPS = 600, 10, 1_200
 
 
 @lru_cache(maxsize=32)  # moving through time then needs no training
@@ -31,7 +31,7 @@ def _learning(depth: int, start: float, seed: int) -> tuple[Array, Array, Array]
     depth=depth_slider(2, 1, 2),
     start=Slider("Starting strength", powers_of_ten(1e-6, 0.1), 1e-4),
     seed=SEED,
-    step=Slider("Step", range(0, STEPS + 1, EVERY), 170, plays=True),
+    step=Slider("Step", range(0, STEPS + 1, EVERY), 150, plays=True),
     python=f"""
     import numpy as np
 
@@ -50,7 +50,8 @@ def _learning(depth: int, start: float, seed: int) -> tuple[Array, Array, Array]
     """,
 )
 def modes(depth: int, start: float, seed: int, step: int) -> View:
-    (steps, slopes, strengths), now = _learning(depth, start, seed), step // EVERY
+    both = {layers: _learning(layers, start, seed) for layers in (1, 2)}  # so a switch is instant
+    (steps, slopes, strengths), now = both[depth], step // EVERY
     halfway = strengths > np.linalg.svdvals(hierarchy()[1]) / 2
     first, *_, last = steps[halfway.argmax(axis=0)]
     marks = [upright(step, "now"), *mode_curves(steps, strengths)]
@@ -70,7 +71,7 @@ def modes(depth: int, start: float, seed: int, step: int) -> View:
     rows=Slider("Rows", range(10, 81, 5), 40),
     used=Slider("Features that matter", range(1, 31), 3),
     seed=SEED,
-    python="""
+    python=f"""
     import numpy as np
 
     import lnnlib
@@ -80,17 +81,17 @@ def modes(depth: int, start: float, seed: int, step: int) -> View:
     line = lnnlib.least_squares(x, y, bias=False)
     run = lnnlib.train(
         x, y, depth=2, diagonal=True, bias=False, init_scale=$scale,
-        steps=1_200, lr=0.05, seed=$seed,
+        steps={SPARSE_STEPS}, lr=0.05, seed=$seed,
     )
     for model in line, run:
-        print("off by", np.linalg.norm(model.slope - truth))
-    print("train MSE", run.history.train_mse[-1])
+        print("distance", np.linalg.norm(model.slope - truth))
+    print(run.status)
     """,
 )
 def sparse_recovery(scale: float, rows: int, used: int, seed: int) -> View:
     x, y, truth = sparse(rows, used, seed)
     options: Any = {"diagonal": True, "bias": False, "init_scale": scale, "seed": seed}
-    run = train(x, y, depth=2, steps=1_200, lr=0.05, record=[], **options)
+    run = train(x, y, depth=2, steps=SPARSE_STEPS, lr=0.05, record=[], **options)
     slopes = least_squares(x, y, bias=False).slope, run.slope
     names = "least squares", "the diagonal network"
     charts = [
@@ -98,6 +99,7 @@ def sparse_recovery(scale: float, rows: int, used: int, seed: int) -> View:
         for depth, (slope, name) in enumerate(zip(slopes, names, strict=True), 1)
     ]
     line, network = (number(np.linalg.norm(slope - truth), 2) for slope in slopes)
-    return View(
-        charts, f"Least squares misses the true slopes by {line}, and the network by {network}."
-    )
+    reading = f"Least squares ends {line} from the true slopes, and the network {network}."
+    if run.status != "converged":
+        reading += f" The network does not fit the rows after {SPARSE_STEPS:,} steps."
+    return View(charts, reading)

@@ -119,5 +119,5 @@ def endings(depth: int, dtype: str, steps: int, lr: float, decay: float, seed: i
     names = Axis("status", (-0.6, len(counts) - 0.4), ticks=dict(enumerate(counts)))
     shares = Chart(names, share_axis("share of runs"), bars, "A bar for each way that runs end.")
     found = ", ".join(f"{count} {name}" for name, count in counts.items() if count)
-    reading = f"After {steps:,} steps, the {TRIALS} runs of depth {depth} are: {found}."
+    reading = f"Of {TRIALS} runs of depth {depth}, after {steps:,} steps: {found}."
     return View([shares, ends(result)], reading, tally(result, plan.recipe, LABELS))
