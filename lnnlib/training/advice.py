@@ -90,7 +90,7 @@ def _remedies(attempt: Attempt, now: dict[str, Any], ending: Ending) -> Iterator
     sizes = np.hypot(problem.moments.x_mean[0, :, 0], problem.moments.variance[0].diagonal() ** 0.5)
     sizes = np.r_[sizes, np.hypot(problem.y_mean, problem.y_spread).ravel() / 10 + 1]
     scale = [{"standardize": True}] * bool(sizes.max() > 5 or sizes.min() < 0.2)
-    sizes_below = zip(range(25), smaller(lr or 1), strict=False)
+    sizes_below = zip(range(25), smaller(min(lr or 1, 2)), strict=False)
     shorter = [{"lr": size} for rank, size in sizes_below if rank < 3 or rank % 3 == 0]
     by_cause: dict[Ending, Any] = {
         Ending.OVERSHOT: scale + shorter,

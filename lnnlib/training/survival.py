@@ -36,7 +36,7 @@ def survivable(
         job = fit(replace(design, trials=trials, recipe=changed).task, record=[])
         return not np.isin(finish(job, progress=False).runs.endings, FAILURES).any()
 
-    remedies: list[Any] = [{"lr": lr} for lr in islice(smaller(recipe.lr or 1), STEP_SIZES)]
+    remedies: list[Any] = [{"lr": lr} for lr in islice(smaller(min(recipe.lr or 1, 2)), STEP_SIZES)]
     if (runs.endings == Ending.EXPLODED).sum() * 2 > failed.sum():
         fresh = {"init": "default", "init_scale": 1.0}
         fresh = {name: value for name, value in fresh.items() if value != getattr(recipe, name)}

@@ -5,6 +5,7 @@ from scipy import integrate
 import lnnlib
 from lnnlib.analysis import theory
 from lnnlib.analysis.escape import by_ratio, escape_times
+from lnnlib.training.engines import flow
 
 TOLERANCE = 1e-3  # on a whole path, as the docs state it
 
@@ -97,6 +98,14 @@ def test_every_depth_50_network_arrives_and_records_change_nothing():
     assert some.converged.all()
     assert 1e19 < np.median(escape_times(some.history)) < 1e24
     assert np.array_equal(some.test_mse, none.test_mse)
+
+
+def test_a_mode_can_wait_beside_a_learned_one_until_rounding_hides_it(monkeypatch):
+    options = {"engine": "flow", "features": 2, "outputs": 2, "width": 2, "record": []}
+    monkeypatch.setattr(flow, "MOST_TRIES", 5_000)
+    assert lnnlib.run_experiment(20, 0.05, 6, 1e30, **options).converged.all()
+    with pytest.raises(ValueError, match="cannot follow a run past step"):
+        lnnlib.run_experiment(40, 0.05, 1, 1e30, **options)
 
 
 @pytest.mark.parametrize(("slope", "unstable"), [(15, True), (2, False)])

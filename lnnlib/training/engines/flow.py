@@ -144,7 +144,7 @@ def _follow(
         if clock.tries.max() > MOST_TRIES:
             raise ValueError(
                 f'engine="flow" cannot follow a run past step {clock.time.min() / recipe.lr:.2g}, '
-                'where rounding outweighs its slowest motion; use fewer steps, or engine="fast"'
+                "where it rests on a saddle, or rounding hides its slowest mode; use fewer steps"
             )
         readings = read("readings").reshape(len(block), -1, log.readings)
         log.write(done, readings[:, : int(clock.records[0]) - done], block)

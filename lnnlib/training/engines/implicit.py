@@ -20,6 +20,8 @@ from lnnlib.training.problem import Goal
 # How much of the move made by 4, 3, 2 and 1 steps goes into the answer, and into its error.
 _ORDER_4, _ORDER_3 = np.array([32 / 3, -27 / 2, 4, -1 / 6]), np.array([8, -9, 2, 0])
 WEIGHTS = np.column_stack([_ORDER_4, _ORDER_4 - _ORDER_3])
+# While one mode waits, its pull on a learned one is stiff too, and GᵀG alone understates that.
+MARGIN = 1.5
 
 
 class Stepper:
@@ -58,7 +60,8 @@ class Stepper:
                     jacobian.put(at, k, g)
         self.excess.set(e.mT @ e)
         self.curvature.set(jacobian.mT @ jacobian * 2.0)
-        p.set(p - jacobian @ (_solve_shifted(self.curvature * h, e) * (h * 2.0)))
+        stiffness = self.curvature * (h * (1.0 if 1 in self.goal.slope.shape else MARGIN))
+        p.set(p - jacobian @ (_solve_shifted(stiffness, e) * (h * 2.0)))
 
     def _split(self, line: Symbolic) -> tuple[Symbolic, Symbolic]:
         outputs, features = self.goal.slope.shape
