@@ -1,6 +1,7 @@
 """The landing page and chapter 4: runs that wait on the plateau, and then leave it."""
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -25,16 +26,18 @@ from lnnlib.training.runs import Runs
 
 NOISE, VISIBLE_NOISE = 0.05, 0.3
 PAPER_STEPS, LAST, FOREVER = 10_000, 10**32, 10**40
+ONE_RUNS_RECORDS, MANY_RUNS_RECORDS = by_ratio(LAST), by_ratio(FOREVER, per_decade=10)
 DEPTH = Slider("Depth (layers)", (*range(2, 11), 12, 15, 20, 30, 40, 50), 10)
 TIMES = [*by_ratio(10**6, per_decade=10).tolist(), *powers_of_ten(10**7, LAST)]
 TIME = Slider("Step", TIMES, PAPER_STEPS, plays=True, mark=PAPER_STEPS)
 STEP_SIZE = Slider("Step size α", one_two_five(1e-3, 1), 1e-3)
+UNSETTLED = "diverged", "oscillating"
 STOP = upright(PAPER_STEPS, "the paper stops")
 
 FLOW = "This is gradient flow: descent with no rounding or overshoot, counted in steps of 0.001."
 OUT_OF_REACH = 10**16  # a move spread over so many steps is below float64's rounding
 TOO_LONG = (
-    "A real computer would not get through a wait of over 10¹⁶ steps, even given the time: "
+    "A real computer would not get through a wait of much over 10¹⁶ steps, even given the time: "
     "its updates would be rounded away (Chapter 8)."
 )
 ONE_RUN = """
@@ -59,7 +62,7 @@ def _run(depth: int, seed: int) -> tuple[Dataset, Run]:
         steps=LAST,
         seed=seed,
         engine="flow",
-        record=by_ratio(LAST),
+        record=ONE_RUNS_RECORDS,
         record_layers=True,
         progress=False,
     )
@@ -100,9 +103,10 @@ def race(depth: int, seed: int, step: int) -> View:
     (axis, shown, now), lines, curves, errors = _window(deep, step), [], [STOP], []
     for layers, name in (1, "linear regression"), (depth, f"{depth} layers"):
         path, how = _run(layers, seed)[1].history, (name, depth_colour(layers))
-        lines.append(straight(data.x_train, path.slope[now], path.intercept[now], *how, size=2.5))
+        style = {"dashed": layers == 1, "size": 2.5}  # depths 1 and 50 are both dark
+        lines.append(straight(data.x_train, path.slope[now], path.intercept[now], *how, **style))
         curves += [
-            line(path.steps[shown], path.train_mse[shown], *how),
+            line(path.steps[shown], path.train_mse[shown], *how, **style),
             dots(step, path.train_mse[now], "", how[1], size=5),
         ]
         errors.append(number(path.train_mse[now], 2))
@@ -132,10 +136,11 @@ def inside(depth: int, seed: int, step: int) -> View:
     path, best = run.history, least_squares(data.x_train, data.y_train)
     axis, shown, now = _window(run, step)
     steps, cursor = path.steps[shown], upright(step, "now")
+    shades = np.linspace(1, 10, depth).round().astype(int).tolist()
     named = {1: "first weight", depth: "last weight"}
     weights = [
-        line(steps, w[shown, 0, 0], named.get(k, ""), depth_colour(k))
-        for k, (w, _) in enumerate(path.layers, 1)
+        line(steps, w[shown, 0, 0], named.get(k, ""), depth_colour(shade))
+        for k, (w, _), shade in zip(range(1, depth + 1), path.layers, shades, strict=True)
     ]
     alt = "Each layer's weight against the step, on a logarithmic axis of steps."
     left = Chart(axis, Axis("each layer's weight"), [cursor, *weights], alt)
@@ -161,7 +166,7 @@ def inside(depth: int, seed: int, step: int) -> View:
 @remembered
 def _to_the_end(depth: int, trials: int, seed: int) -> Job[Runs]:
     plan = design(depth, NOISE, trials, FOREVER, seed=seed, engine="flow")
-    result = yield from conduct(plan, by_ratio(FOREVER, per_decade=10))
+    result = yield from conduct(plan, MANY_RUNS_RECORDS)
     return result.at(depth=depth, noise=NOISE)
 
 
@@ -228,7 +233,7 @@ def shares(depth: int, trials: int, seed: int) -> Job[View]:
 )
 def theory(start: float, ratio: float, bias: float, lr: float) -> View:
     layers = [([[np.sqrt(start * ratio)]], [bias]), ([[np.sqrt(start / ratio)]], [0])]
-    run = train([-1, 1], [-1, 1], steps=round(6 / lr), lr=lr, init=layers, record=1)
+    run = _learn_y_equals_x(layers, lr)
     steps, simulated = run.history.steps, run.history.slope[:, 0]
     formula, smooth = saxe_slope(steps, start, 1, lr), np.linspace(0, steps[-1], 121)
     shown = slice(None, None, len(steps) // 60 | 1)  # an even stride would hide a zigzag
@@ -240,7 +245,7 @@ def theory(start: float, ratio: float, bias: float, lr: float) -> View:
     alt = "An S-shaped curve of the slope against the step, with dots from a simulated run."
     if run.status == "diverged":
         chart = Chart(Axis("step"), Axis("slope m", (-0.1, 1.4)), marks, alt, "Descent diverged.")
-        return View([chart], run.explain({"lr": STEP_SIZE.label}))
+        return View([chart], _too_large(layers, lr))
     ours, theirs = (
         f"at step {np.argmax(slope >= 0.5):,}" if slope.max() >= 0.5 else "at no step shown"
         for slope in (simulated, formula)
@@ -250,5 +255,19 @@ def theory(start: float, ratio: float, bias: float, lr: float) -> View:
         f"largest gap between their slopes is {number(abs(simulated - formula).max(), 2)}."
     )
     limits = min(-0.1, 1.1 * simulated.min()), max(1.4, 1.1 * simulated.max())
-    notes = [run.explain({"lr": STEP_SIZE.label})] if run.status == "oscillating" else []
+    notes = [_too_large(layers, lr)] if run.status in UNSETTLED else []
     return View([Chart(Axis("step"), Axis("slope m", limits), marks, alt)], reading, notes)
+
+
+def _learn_y_equals_x(layers: Any, lr: float) -> Run:
+    return train([-1, 1], [-1, 1], steps=round(6 / lr), lr=lr, init=layers, record=1)
+
+
+def _too_large(layers: Any, lr: float) -> str:
+    """`run.advice` would keep the number of steps, and could name a size that the slider lacks."""
+    smaller = (size for size in reversed(STEP_SIZE.values) if size < lr)
+    calm = next(size for size in smaller if _learn_y_equals_x(layers, size).status not in UNSETTLED)
+    return (
+        f"Descent cannot settle: the step is too large for this start. With {STEP_SIZE.label} = "
+        f"{calm:g} it neither diverges nor oscillates."
+    )

@@ -102,8 +102,16 @@ def test_theory_measures_its_gap_between_the_dots_too():
     assert view("theory", ratio=1000, start=0.5).reading.endswith(f" {gap:.2g}.")
 
 
+@pytest.mark.parametrize("ratio", [10, 1000])
+def test_theory_advises_a_step_that_its_slider_has_and_that_works(ratio):
+    start = {"ratio": ratio, "start": 0.5}
+    lr = float(view("theory", lr=1, **start).reading.split("Step size α = ")[1].split()[0])
+    assert lr in EXPLORERS["theory"].controls["lr"].values
+    calm = view("theory", lr=lr, **start)
+    assert (calm.charts[0].note, calm.notes) == ("", [])
+
+
 def test_advice_uses_the_names_of_the_controls():
-    assert "With Step size α = " in view("theory", lr=1, ratio=10, start=0.5).reading
     assert "With Step size α = " in " ".join(view("cures", lr=0.5).notes)
     exploded = " ".join(view("cures", init="normal", width=4).notes)
     assert "the start (Start = normal) is too large" in exploded
