@@ -127,7 +127,9 @@ def unpack(program: Program, packing: Any, name: str) -> Any:
 
 def record(flat: Symbolic, pattern: Pattern, goal: Any, lines: bool, number: Any) -> None:
     """Write one of the records that `asking` makes room for, in the order of a `Log`."""
-    program, (m, c) = flat.program, backward(SymbolicLayers(flat, pattern))
+    program, tile = flat.program, flat.program.tile
+    program.tile = SHORT  # records are few, and long tiles are slow to compile
+    m, c = backward(SymbolicLayers(flat, pattern))
     readings = stored(program, (program.argument("room"), 1), "readings")
     at = program.lookup(program.argument("records") + number)
     c = c if isinstance(c, Symbolic) else Symbolic(program, c.shape, lambda *_: 0.0)  # no biases
@@ -137,6 +139,7 @@ def record(flat: Symbolic, pattern: Pattern, goal: Any, lines: bool, number: Any
         at += rows * columns
     if lines:
         readings.part(at, (program.argument("recorded"), 1)).set(flat)
+    program.tile = tile
 
 
 def asking(shape: Architecture, log: Log, records: int) -> dict[str, Any]:
