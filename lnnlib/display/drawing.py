@@ -1,6 +1,7 @@
 """Draw a chart with matplotlib. One point is one pixel of the page."""
 
 import io
+import re
 import threading
 import warnings
 from collections.abc import Iterator
@@ -51,7 +52,13 @@ def as_svg(figure: Figure) -> str:
     text = io.StringIO()
     empty = dict.fromkeys(["Creator", "Date", "Format", "Type"])
     figure.savefig(text, format="svg", transparent=True, metadata=empty)
-    return text.getvalue()[text.getvalue().index("<svg") :]
+    svg = text.getvalue()[text.getvalue().index("<svg") :]
+    return re.sub(r"<(path|use) [^>]*>", _coarser, svg)
+
+
+def _coarser(shape: re.Match[str]) -> str:
+    """Millionths of a pixel would be a third of a picture's weight."""
+    return re.sub(r"(?<=\.\d\d)\d+", "", shape[0]).replace(" \n", " ")
 
 
 def save(chart: Chart, path: str | Path) -> None:

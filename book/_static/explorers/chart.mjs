@@ -87,6 +87,7 @@ export function draw(chart, { hover = !chart.picks } = {}) {
       hover ? tips(chart) : null,
     ],
   });
+  svg.querySelector("style").remove(); // each new one would have the whole page restyled
   for (const part of svg.querySelectorAll("[aria-label]")) part.removeAttribute("aria-label");
   svg.setAttribute("role", "img");
   svg.setAttribute("aria-label", `${chart.alt} ${chart.note}`.trim());

@@ -19,7 +19,6 @@ async function chartAsSvg(chart) {
   const [x, y, across, down] = [-MARGIN, -MARGIN, width + 2 * MARGIN, height + 2 * MARGIN];
   svg.attr("viewBox", [x, y, across, down].join(" ")).attr("width", across).attr("height", down);
   svg.attr("style", null).attr("color", INK).attr("font-family", FONTS).attr("font-size", chart.font.size);
-  svg.select("style").remove();
   svg.insert("rect", "*").attr("x", x).attr("y", y).attr("width", across).attr("height", down).attr("fill", "white");
   for (const { mark, left, top } of entries) {
     const entry = svg.append("g").attr("class", "lnn-key").attr("transform", `translate(${left},${top})`);
