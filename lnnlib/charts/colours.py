@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -20,14 +21,15 @@ _DEEP = {15: "#a9a818", 20: "#4fa83d", 30: "#12908e", 40: "#2b5f8a", 50: "#22303
 
 @cache
 def depth_colour(depth: int) -> str:
-    return _blend(depth, dict(enumerate(_DEPTHS, 1)) | _DEEP)
+    return _blend([depth], dict(enumerate(_DEPTHS, 1)) | _DEEP)[0]
 
 
-def signed_colour(share: float) -> str:
+def signed_colours(shares: Any) -> list[str]:
     """Blue at -1, white at 0 and red at 1."""
-    return _blend(share, {-1: BLUE, 0: "#ffffff", 1: RED})
+    return _blend(shares, {-1: BLUE, 0: "#ffffff", 1: RED})
 
 
-def _blend(place: float, stops: Mapping[int, str]) -> str:
+def _blend(places: Any, stops: Mapping[int, str]) -> list[str]:
     channels = zip(*(bytes.fromhex(colour[1:]) for colour in stops.values()), strict=True)
-    return "#" + bytes(round(np.interp(place, list(stops), one)) for one in channels).hex()
+    mixed = np.rint([np.interp(places, list(stops), one) for one in channels]).astype(int)
+    return [f"#{bytes(colour).hex()}" for colour in mixed.T.tolist()]

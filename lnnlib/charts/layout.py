@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from lnnlib.charts.chart import Axis, Chart, Mark
-from lnnlib.charts.colours import signed_colour
+from lnnlib.charts.colours import signed_colours
 from lnnlib.charts.strays import strays
 from lnnlib.charts.ticks import ems, powers, round_numbers, spaced
 from lnnlib.checks import Array
@@ -111,7 +111,7 @@ def _mark(mark: Mark, x: dict[str, Any], y: dict[str, Any]) -> dict[str, Any]:
     extra: dict[str, Any] = {}
     if mark.kind == "tiles":
         drawn, inside = true, ~np.isnan(mark.top)
-        extra["fills"] = [signed_colour(share) for share in np.nan_to_num(mark.top / mark.size)]
+        extra["fills"] = signed_colours(np.nan_to_num(mark.top / mark.size))
     else:
         drawn = np.array([_within_reach(true[0], x), *_within_reach(true[1:], y)])
         inside = _inside(mark.x, x) & _inside(mark.top, y)
