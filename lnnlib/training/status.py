@@ -90,15 +90,14 @@ def _motion(
     if recipe.batch_size or recipe.optimizer == "adam" or recipe.engine == "flow":
         return finish.resting, False
     now, soon, later = finish.parameters
-    size, swing, drift = abs(np.array([now, soon - now, later - now])).max(axis=2)
+    size, swing, drift = (abs(part).max(axis=1) for part in (now, soon - now, later - now))
     flickering = swing <= 4 * np.spacing(size)
-    turning = ~flickering & (np.vecdot(soon - now, later - soon) < 0)
+    turning = ~flickering & (((soon - now) * (later - soon)).sum(axis=1) < 0)
     cycling = turning & ~arrived & (drift * max(recipe.steps, 1_000) < 1e-3 * swing)
     lively = turning | (swing > 0.01 * size)
     hopeless = lively.any() and lively & _no_stable_minimum(problem, shape, recipe)
-    return finish.resting | flickering & (drift == 0) & (
-        recipe.optimizer == "gd"
-    ), cycling | hopeless
+    returning = flickering & (drift == 0) & (recipe.optimizer == "gd")
+    return finish.resting | returning, cycling | hopeless
 
 
 def _gain(shape: Architecture, flat: Array) -> Array:

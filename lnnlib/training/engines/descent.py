@@ -96,7 +96,7 @@ def train(
 
     state = np.zeros((runs, shape.count + 1, columns), recipe.dtype)
     state[:, :-1, 0] = starts
-    finish = Finish(np.empty((3, runs, shape.count), recipe.dtype), np.zeros(runs, bool))
+    finish = Finish(np.empty((3, shape.count, runs), recipe.dtype).mT, np.zeros(runs, bool))
     moving, now, done = np.arange(runs), 0, 0
     while len(moving) and done < len(log.steps):
         lanes = max(len(moving), run.lanes)
