@@ -103,7 +103,7 @@ def race(depth: int, seed: int, step: int) -> View:
     (axis, shown, now), lines, curves, errors = _window(deep, step), [], [STOP], []
     for layers, name in (1, "linear regression"), (depth, f"{depth} layers"):
         path, how = _run(layers, seed)[1].history, (name, depth_colour(layers))
-        style = {"dashed": layers == 1, "size": 2.5}  # depths 1 and 50 are both dark
+        style: Any = {"dashed": layers == 1, "size": 2.5}  # depths 1 and 50 are both dark
         lines.append(straight(data.x_train, path.slope[now], path.intercept[now], *how, **style))
         curves += [
             line(path.steps[shown], path.train_mse[shown], *how, **style),
