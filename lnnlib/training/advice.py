@@ -133,6 +133,7 @@ def _affordable(
     each += LATENCY
     if recipe.engine != "flow" and changes and recipe.steps * each > BUDGET // TRIES:
         recipe = replace(recipe, steps=int(next(smaller(BUDGET / TRIES / each))))
-        changes = changes | {"steps": recipe.steps}
+        changes.pop("steps", None)
+        changes |= {"steps": recipe.steps} if recipe.steps != own["steps"] else {}
     recorded_steps(attempt.record, recipe.steps, each)
     return changes, recipe, each * (FLOW_STEPS if recipe.engine == "flow" else recipe.steps)
