@@ -27,9 +27,7 @@ def check_no_code(column: Column, used: np.ndarray) -> None:
 
 def _is_lone_negative(value: float, values: np.ndarray) -> bool:
     """The same negative value again and again, such as -1 or -200, well below the others."""
-    if not (value == -1 or value <= -9):
-        return False
-    if not 1 < np.count_nonzero(values == value) == np.count_nonzero(values < 0):
+    if (value > -9 and value != -1) or not 1 < (values == value).sum() == (values < 0).sum():
         return False
     rest = np.unique(values[values >= 0])
     return len(rest) > 3 and rest[0] - value > 1.5 * np.diff(rest).max()

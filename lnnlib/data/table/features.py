@@ -8,15 +8,10 @@ import numpy as np
 from .cells import shown
 from .column import DATES, EMPTY, TEXT, Column
 
-INDEX, IDENTIFIER, MIXED, SPARSE = (
-    "a row index",
-    "an identifier",
-    "mixed with words",
-    "mostly empty",
-)
+INDEX, MIXED, SPARSE = "a row index", "mixed with words", "mostly empty"
 _ID = re.compile(r"(.* )?(id|uid|uuid|identifier)|id .*|(zip|postal|post) ?code")
 _ROW = re.compile(
-    r"#|idx|index|key|rows?|row ?names?|unnamed: 0|x?_?n_|(s|sl|sr|lfd)?\W*(no|nr|num|number|№)\.?"
+    r"#|idx|index|key|rows?|row ?names?|unnamed: 0|(s|sl|sr|lfd)?\W*(no|nr|num|number|№)\.?"
     r"|(obs|observation|case|record|serial|seq|sample|subject|participant|respondent|patient|person"
     r"|student|customer|user|employee|passenger|order|invoice|item|product|entry|row|roll|line)"
     r"(\W*(id|no|nr|num|number|#)\.?)?"
@@ -50,7 +45,7 @@ def _why_left_out(column: Column, known: np.ndarray | slice, is_first: bool) -> 
         row = int(np.isinf(values).argmax())
         return f"{MIXED}, such as {shown(column.cell(row))} on line {column.lines[row]}"
     if _ID.fullmatch(name) and (np.nan_to_num(values) % 1 == 0).all():
-        return INDEX if _is_key(values) else IDENTIFIER
+        return INDEX if _is_key(values) else "an identifier"
     if _ROW.fullmatch(name) and _is_key(values):
         return INDEX
     if is_first and not name and _is_unnamed_index(column):
@@ -73,9 +68,4 @@ def _is_unnamed_index(column: Column) -> bool:
     values = column.values
     if column.is_under_header:
         return _is_key(values) and not 1800 <= values.min() <= values.max() <= 2100  # years
-    return counts_rows(column)
-
-
-def counts_rows(column: Column) -> bool:
-    values = column.values
-    return values[0] in (0, 1) and np.array_equal(values, values[0] + np.arange(len(values)))
+    return values[0] in (0, 1) and bool((np.diff(values) == 1).all())

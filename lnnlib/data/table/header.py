@@ -57,7 +57,8 @@ def find_header(rows: list[Row], shape: Shape, stream: Stream, hints: Hints) -> 
         end += 1
     others = [fitting[i] for i in range(top, end + 1) if i in fitting and i != chosen]
     lines = [line for line, _ in rows[top : end + 1]]
-    return Header(_spellings(fitting[chosen], others), lines, lines[-1] + 1)
+    labels = [list(column) for column in zip(fitting[chosen], *others, strict=True)]
+    return Header(labels, lines, lines[-1] + 1)
 
 
 def _best(
@@ -75,17 +76,6 @@ def _best(
         return best
     are_names = has_numbers_for_names(rows[first:], shape) and rows[first][0] not in hints.keep
     return first if are_names and first in fitting else best
-
-
-def _spellings(names: list[str], others: list[list[str]]) -> list[list[str]]:
-    """A merged cell covers the blanks after it, so "2020" above "mean" gives "2020 mean" too."""
-    spellings = [[name] for name in names]
-    for row in others:
-        group = ""
-        for column, cell in zip(spellings, row, strict=True):
-            group = cell or group
-            column += [cell, f"{group} {column[0]}", f"{column[0]} {group}"]
-    return spellings
 
 
 def _is_data(line: int, cells: list[str], shape: Shape, hints: Hints) -> bool:

@@ -45,7 +45,6 @@ STATISTICS: dict[str, tuple[str, list[Statistic]]] = {
     "median": (r"median|50%", [_quantile(0.5)]),
     "maximum": (r"max(imum)?", [_quantile(1)]),
     "quartile": (r"[27]5%", [_quantile(0.25), _quantile(0.75)]),
-    "range": (r"range", [lambda rows: _quantile(1)(rows) - _quantile(0)(rows)]),
 }
 _LABEL = re.compile("|".join(f"(?P<s{i}>{p})" for i, (p, _) in enumerate(STATISTICS.values())))
 

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import indexOf
 
-from .cells import has_mark, readings, shown
+from .cells import readings, shown
 from .column import NUMBERS, Column
 
 _LIST = re.compile(r"[1-9]\d?(,[1-9]\d?)+")
@@ -41,7 +42,8 @@ def settle(chosen: list[Column], separator: str | None) -> tuple[list[Column], l
     agreed = spoken.pop() if len(spoken) == 1 else None
     settled, said = [], []
     for column in chosen:
-        if not column.own_mark and column.kind == NUMBERS and (cell := _doubtful(column)):
+        doubtful = filter(readings, column.marked_cells())
+        if not column.own_mark and column.kind == NUMBERS and (cell := next(doubtful, "")):
             if not column.mark:
                 column = replace(column, mark=agreed or _ask(column, cell))
             value = readings(cell).get(str(column.mark))
@@ -50,12 +52,8 @@ def settle(chosen: list[Column], separator: str | None) -> tuple[list[Column], l
     return settled, [f"Read {', '.join(said[:5])}; --decimal changes that."] if said else []
 
 
-def _doubtful(column: Column) -> str | None:
-    return next((cell for cell in column.marked_cells() if has_mark(cell) and readings(cell)), None)
-
-
 def _ask(column: Column, cell: str) -> str:
-    row = next(row for row, other in enumerate(column.cells()) if other == cell)
+    row = indexOf(column.cells(), cell)
     ways = " or ".join(f"{v:.10g} with --decimal {mark!r}" for mark, v in readings(cell).items())
     raise ValueError(
         f"{column.place(row)}: {shown(cell)} depends on the decimal mark: it is {ways}"

@@ -43,13 +43,10 @@ def find_summaries(columns: Sequence[Column]) -> Findings:
     with warnings.catch_warnings(action="ignore"):  # a column may be empty in some rows
         if numeric and 0 < len(labels) < len(lines):
             judge = _Judge(np.column_stack(numeric), labels)
-            middle = judge.core.copy()
             _judge_labels(judge, lines, found)
             rest = ~np.isin(lines, list(found.proven))
             # A labelled row at either end, summary or not, must not hide one without a label.
-            views = list(
-                {v.tobytes(): v for v in (rest, rest & judge.core, rest & middle)}.values()
-            )
+            views = [rest, rest & judge.core] if (rest & ~judge.core).any() else [rest]
         for rows in views if numeric else []:
             for suspected, cause in suspects([column[rows] for column in numeric]):
                 # First, since a row that does not quite agree may do so once these are gone.

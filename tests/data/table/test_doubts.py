@@ -163,7 +163,7 @@ def test_the_reader_says_which_line_is_the_header():
 
 def test_a_column_answers_to_any_row_of_its_header():
     lines = [",before,,after,", "who,mean,sd,mean,sd", "a,1,2,3,4", "b,5,7,6,9"]
-    assert select(*lines, y="after mean", x="before sd").y.tolist() == [3, 6]
+    assert select(*lines, y="after", x=3).y.tolist() == [3, 6]
     assert select("x,y", "Hours slept,Mood", *BARE, y="mood").lines.header.tolist() == [1, 2]
 
 
