@@ -141,4 +141,4 @@ def descent(eta: float, epoch: int) -> View:
         reading += " The step size is above the limit, so the line never settles."
     elif path.intercept[1] > best.intercept:
         reading += " Each step overshoots, but by less than the last."
-    return View([fit, Chart(Axis("epoch", (-2, EPOCHS)), y_axis, marks, alt, note)], reading)
+    return View([fit, Chart(Axis("epoch", (-2, EPOCHS + 2)), y_axis, marks, alt, note)], reading)
