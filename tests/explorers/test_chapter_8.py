@@ -26,6 +26,13 @@ def test_a_steeper_slope_makes_five_layers_cycle():
     assert min(path[-2:]) < 1.5 < 1.9 < max(path[-2:])
 
 
+@pytest.mark.parametrize("slope", [1.4, 1.5, 1.6, 1.7])
+def test_the_border_is_where_equal_weights_stop_settling(slope):
+    shown = view("step-size", slope=slope)
+    _, border, run = shown.charts[0].marks
+    assert ("has settled" in shown.reading) == (run.y[0] < np.interp(slope, border.x, border.y))
+
+
 def test_one_layer_learns_every_slope():
     for slope in EXPLORERS["step-size"].controls["slope"].values:
         assert "has settled" in view("step-size", slope=slope, depth=1).reading
