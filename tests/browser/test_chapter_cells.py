@@ -1,5 +1,8 @@
 """Every cell of every chapter, and every exercise, in the page's own Python."""
 
+import json
+
+import numpy as np
 import pytest
 
 from lnnlib.exercises import NOT_YET, RIGHT
@@ -7,6 +10,15 @@ from tools.built import pages
 from tools.cells import press, printed_in_the_book, shown, write
 from tools.chapters import chapters
 from tools.exercises import exercises
+
+# The points of a cell's charts: the book's, from their files, and then those drawn in the page.
+POINTS = """async (cell) => {
+  const files = [...cell.querySelectorAll("img[data-chart]")].map((image) => image.dataset.chart);
+  const ours = await Promise.all(files.map(async (file) => (await fetch(file)).json()));
+  const drawn = [...cell.querySelectorAll(".lnn-charts > svg")].map((svg) => svg.chart);
+  const points = ({ marks }) => marks.flatMap(({ x, y, top }) => [...x, ...y, ...top]);
+  return [ours, drawn].map((charts) => JSON.stringify(charts.flatMap(points)));
+}"""
 
 
 @pytest.mark.parametrize("chapter", chapters(), ids=lambda chapter: chapter.stem)
@@ -20,6 +32,9 @@ def test_each_cell_prints_what_the_book_prints_and_each_check_judges(browser, si
             press(cell)
             assert shown(cell) == printed_in_the_book(cell), cell.text_content()
             assert cell.get_attribute("data-cell-state") == "done"
+            ours, drawn = (np.array(json.loads(one), float) for one in cell.evaluate(POINTS))
+            # The flow engine picks its steps, so other rounding moves a point by up to 0.2%.
+            np.testing.assert_allclose(drawn, ours, 1e-2, 1e-6, err_msg=cell.text_content())
 
         starters = page.locator("[data-cell].tag_exercise").all()
         for starter, exercise in zip(starters, exercises(chapter), strict=True):
