@@ -25,5 +25,5 @@ def heat_map(
     x_names, y_names = columns or map(str, across[0]), rows or map(str, down[:, 0])
     x = Axis(labels[0], (0.5, width + 0.5), ticks=dict(enumerate(x_names, 1)))
     y = Axis(labels[1], (height + 0.5, 0.5), ticks=dict(enumerate(y_names, 1)))
-    key = f"Red is {written(limit)}, white is 0 and blue is {written(-limit)}."
+    key = f"Red is {written(limit)}, blank is 0 and blue is {written(-limit)}."
     return Chart(x, y, [tiles(across, down, matrix, limit)], alt, key)
