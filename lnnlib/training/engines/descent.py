@@ -92,7 +92,7 @@ def train(
     known, packing = network.pack(Known(problem.moments, problem.goal))
     batches, decays = recipe.batch_size and Batches(problem, recipe), recipe.weight_decay > 0
     form = Form(Pattern.of(shape), packing, recipe.optimizer, decays, bool(batches), log.lines)
-    run = kernel.kernel(write, form, recipe.dtype, *_block(shape, recipe, runs))
+    run = kernel.kernel(write, form, _block(shape, recipe, runs))
 
     state = np.zeros((runs, shape.count + 1, columns), recipe.dtype)
     state[:, :-1, 0] = starts
@@ -134,11 +134,7 @@ def _stride(shape: Architecture, batches: Any, lanes: int, now: int) -> int:
     return min(steps, batches.most_steps) if batches else steps
 
 
-def _block(shape: Architecture, recipe: Recipe, runs: int) -> tuple[int, int]:
-    """The lanes in a vector, and how many vectors to train side by side."""
-    # A vector of runs with long rows would outgrow the processor's first cache.
-    lanes = kernel.vector_lanes(recipe.dtype, alone=runs == 1 or max(shape.sizes) >= LONG)
+def _block(shape: Architecture, recipe: Recipe, runs: int) -> kernel.Block:
     largest = max(slot.end - slot.weights for slot in shape.slots[:2] + shape.slots[-1:])
-    most = min(max(1, SMALL_LAYER // largest), FEW_COPIES if recipe.batch_size else MOST_COPIES)
-    vectors = -(-runs // lanes)
-    return lanes, -(-vectors // -(-vectors // most))
+    copies = min(max(1, SMALL_LAYER // largest), FEW_COPIES if recipe.batch_size else MOST_COPIES)
+    return kernel.Block.of(recipe.dtype, runs, max(shape.sizes) >= LONG, copies)

@@ -99,11 +99,11 @@ def train(
         most=MOST_RESIDUALS,
     )
     known, packing = network.pack(_known(problem, shape))
-    lanes, runs = kernel.vector_lanes("float64", alone=len(starts) == 1), len(starts)
-    run = kernel.kernel(write, (Pattern.of(shape), packing, log.lines), "float64", lanes, 1)
+    form, runs = (Pattern.of(shape), packing, log.lines), len(starts)
+    run = kernel.kernel(write, form, kernel.Block.of("float64", runs))
     floor, ends, curvatures = _floor(starts, problem, shape), [], []
-    for first in range(0, runs, lanes):
-        block = np.arange(first, min(first + lanes, runs))
+    for first in range(0, runs, run.lanes):
+        block = np.arange(first, min(first + run.lanes, runs))
         given = {"known": known[block % len(known)], "floor": floor[block], "weights": [WEIGHTS]}
         job = _follow(run, given, starts[block], block, shape, recipe, log)
         read = yield from part(job, first, runs, len(block))

@@ -1,14 +1,16 @@
 """Run a program for many runs: one in each lane of a SIMD vector, a block at a time."""
 
+import math
 import threading
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from lnnlib.checks import Array
 from lnnlib.jobs import IN_BROWSER
+from lnnlib.training.engines.matrix import LONG, SHORT
 from lnnlib.training.engines.program import Index, Program, in_vectors
 
 WORK_PER_CALL = 2**25 if IN_BROWSER else 2**27  # parameters times steps: hundredths of a second
@@ -18,7 +20,7 @@ _compiling = threading.Lock()
 
 
 def backend() -> Any:
-    """A module with `vector_bytes()`, and `compile(statements, dtype, lanes)`."""
+    """A module with `vector_bytes()`, and `compile(statements, block)`."""
     if IN_BROWSER:
         from lnnlib.training.engines import wasm
 
@@ -28,27 +30,40 @@ def backend() -> Any:
     return native
 
 
-def vector_lanes(dtype: str, alone: bool) -> int:
-    """How many runs share a vector. For runs that go `alone`, LLVM makes vectors along rows."""
-    return 1 if alone and not IN_BROWSER else backend().vector_bytes() // np.dtype(dtype).itemsize
+class Block(NamedTuple):
+    """Runs that train together: `copies` vectors of `lanes` each.
+
+    A `lengthwise` block is one run, whose vectors lie along its matrices' rows.
+    """
+
+    dtype: str
+    lanes: int
+    copies: int = 1
+    lengthwise: bool = False
+
+    @classmethod
+    def of(cls, dtype: str, runs: int, long_rows: bool = False, most_copies: int = 1) -> "Block":
+        """A vector of runs with `long_rows` would outgrow the processor's first cache."""
+        if (runs == 1 or long_rows) and not IN_BROWSER:
+            return cls(dtype, 1, 1, long_rows)
+        lanes = backend().vector_bytes() // np.dtype(dtype).itemsize
+        vectors = math.ceil(runs / lanes)
+        return cls(dtype, lanes, math.ceil(vectors / math.ceil(vectors / most_copies)))
 
 
-def kernel(write: Callable[..., None], form: Any, dtype: str, lanes: int, copies: int) -> "Kernel":
+def kernel(write: Callable[..., None], form: Any, block: Block) -> "Kernel":
     """The compiled program that `write(program, form)` writes."""
     with _compiling:
-        return _compiled(write, form, dtype, lanes, copies)
+        return _compiled(write, form, block)
 
 
 class Kernel:
-    def __init__(self, write: Any, form: Any, dtype: str, lanes: int, copies: int) -> None:
-        self.program, self.dtype, self.lanes = (
-            Program(32 if lanes == 1 else 8),
-            dtype,
-            lanes * copies,
-        )
+    def __init__(self, write: Callable[..., None], form: Any, block: Block) -> None:
+        self.program = Program(tile=LONG if block.lengthwise else SHORT)
+        self.dtype, self.lanes = block.dtype, block.lanes * block.copies
         write(self.program, form)
         self.program.history.clear()
-        self.run = backend().compile(self.program.spread(copies), dtype, lanes)
+        self.run = backend().compile(self.program.spread(block.copies), block)
 
     def __call__(self, runs: int, given: dict[str, Any], **wholes: Any) -> Callable[[str], Array]:
         """Run on arrays [run, ...] by name. Returns a function that reads one back by name."""

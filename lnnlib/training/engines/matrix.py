@@ -66,6 +66,9 @@ class Symbolic:
         if isinstance(other, np.ndarray):
             return self if other.any() else np.zeros((self.shape[0], other.shape[1]))
         program, shape, inner = self.program, (self.shape[0], other.shape[1]), self.shape[1]
+        unrolled = _is_short(inner) and (
+            inner <= 2 or _is_small(self.shape) or _is_small(other.shape)
+        )
 
         def term(i: Any, j: Any, k: Any) -> Value:
             a, b = self.get(i, k), other.get(k, j)
@@ -74,7 +77,7 @@ class Symbolic:
         def entries(tile: Any) -> list[Value]:
             if other.diagonal:
                 return [term(i, j, j) for i, j in tile]
-            return _sums(program, lambda k: [term(i, j, k) for i, j in tile], inner)
+            return _sums(program, lambda k: [term(i, j, k) for i, j in tile], inner, unrolled)
 
         if inner == 1 and 1 not in shape and not _is_small(shape):
             # An outer product is cheaper to work out where it is used than to store.
@@ -203,14 +206,16 @@ def tiles(program: Program, shape: Any) -> Iterator[list[tuple[Any, Any]]]:
             yield list(product(rows, columns))
 
 
-def _sums(program: Program, terms: Callable[[Any], list[Value]], length: Any) -> list[Value]:
+def _sums(
+    program: Program, terms: Callable[[Any], list[Value]], length: Any, unrolled: bool
+) -> list[Value]:
     """The sum of each entry of `terms(k)`, for k in range(length)."""
 
     def plus(totals: list[Value], k: Any) -> list[Value]:
         return [program.compute("add", *pair) for pair in zip(totals, terms(k), strict=True)]
 
     totals = terms(0)
-    if _is_short(length):
+    if unrolled:
         return reduce(plus, range(1, length), totals)
     totals = [program.compute("copy", total) for total in totals]
     for k in program.loop(length - 1):
@@ -226,7 +231,12 @@ def _in_strands(program: Program, shape: Any, term: Any, length: int) -> Symboli
     for i in program.loop(shape[0]):
 
         def entries(tile: Any, i: Index = i) -> list[Value]:
-            sums = _sums(program, lambda k: [term(i, j, k * SHORT + u) for j, u in tile], turns)
+            sums = _sums(
+                program,
+                lambda k: [term(i, j, k * SHORT + u) for j, u in tile],
+                turns,
+                _is_short(turns),
+            )
             return [
                 program.compute("add", total, term(i, j, turns * SHORT + u)) if u < rest else total
                 for total, (j, u) in zip(sums, tile, strict=True)

@@ -29,11 +29,11 @@ def vector_bytes() -> int:
     return 64 if "+avx512f" in features else 32 if "+avx" in features else 16
 
 
-def compile(statements: list[Statement], dtype: str, lanes: int) -> Callable[[Any, Any], None]:
+def compile(statements: list[Statement], block: Any) -> Callable[[Any, Any], None]:
     name, features = processor()
     target = llvm.Target.from_triple(llvm.get_process_triple())
     machine = target.create_target_machine(name, features, opt=2, jit=True)
-    module = llvm.parse_assembly(_Writer(statements, dtype, lanes).text)
+    module = llvm.parse_assembly(_Writer(statements, block.dtype, block.lanes).text)
     options = llvm.create_pipeline_tuning_options(speed_level=2)
     options.slp_vectorization, options.loop_vectorization, options.loop_unrolling = (
         True,
@@ -41,9 +41,9 @@ def compile(statements: list[Statement], dtype: str, lanes: int) -> Callable[[An
         False,
     )
     builder = llvm.create_pass_builder(machine, options)
-    if lanes == 1:
+    if block.lengthwise:  # LLVM finds the vectors
         passes = builder.getModulePassManager()
-    else:  # the program is in vectors already, and these few passes take half the time
+    else:  # these few passes take half the time
         passes = llvm.create_new_module_pass_manager()
         passes.add_sroa_pass()
         passes.add_loop_rotate_pass()

@@ -46,8 +46,8 @@ def vector_bytes() -> int:
     return 16
 
 
-def compile(statements: list[Statement], dtype: str, _lanes: int) -> Callable[[Any, Any], None]:
-    return load(module(statements, dtype))
+def compile(statements: list[Statement], block: Any) -> Callable[[Any, Any], None]:
+    return load(module(statements, block.dtype))
 
 
 def load(code: bytes) -> Callable[[Any, Any], None]:
