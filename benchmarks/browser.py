@@ -21,7 +21,7 @@ from tools.serve import serving
 SITE = Path(os.environ.get("LNNLIB_SITE", ROOT / "_build/html"))
 LOADS, MOVES = 3, 9
 UPLOAD_SHAPE = 1000, 50
-TABLE, WHOLE = "rerun", "?rerun.noise=0.05,0.15,0.3,0.5"  # the paper's whole table
+TABLE = "rerun"  # its defaults are the paper's whole table, which has a row of its own
 # Milliseconds from the explorer's next input to the frame that shows its answer.
 WATCH = """(explorer) => {
   explorer.took = new Promise((resolve) =>
@@ -111,13 +111,12 @@ def _in_the_page(browser: Browser, homes: dict[str, str]) -> Iterator[Row]:
             for move, milliseconds in _moves(explorer):
                 times[name][move].append(milliseconds)
             uploads += [_upload(explorer, box) for box in explorer.locator("[type=file]").all()]
-        tables = [_reseed(_open(page, homes[TABLE] + WHOLE, TABLE)) for _ in range(LOADS)]
     for name, moves in times.items():
         medians = {move: median(repeats) for move, repeats in moves.items()}
         worst = max(medians, key=medians.__getitem__)
         work = f"Page: `{name}`, the slowest move of one stop ({worst})"
         yield measured(work, medians[worst], "ms")
-    yield measured("Page: the paper's whole table", median(tables) / 1000)
+    yield measured("Page: the paper's whole table", median(times[TABLE]["seed up"]) / 1000)
     work = "Page: an upload of {:,} rows by {} columns".format(*UPLOAD_SHAPE)
     yield measured(work, median(uploads) / 1000)
 
@@ -140,12 +139,6 @@ def _moves(explorer: Locator) -> Iterator[tuple[str, float]]:
             yield move, explorer.evaluate("explorer => explorer.took")
             explorer.locator(".lnn-reset").evaluate("button => button.click()")
             explorer.page.wait_for_function(AT_REST)
-
-
-def _reseed(explorer: Locator) -> float:
-    explorer.evaluate(WATCH)
-    explorer.locator("[name=seed]").evaluate(MOVE, 1)
-    return explorer.evaluate("explorer => explorer.took")
 
 
 def _upload(explorer: Locator, box: Locator) -> float:

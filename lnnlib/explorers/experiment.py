@@ -54,9 +54,9 @@ def generator(noise: float, seed: int) -> View:
 
 @explorer(
     "rerun",
-    "Rerun the paper",
+    "Rerun the whole paper",
     depths=Checks("Depths", PAPER_DEPTHS, PAPER_DEPTHS),
-    noise=Checks("Noise β", (0, *PAPER_NOISE, 1), PAPER_NOISE[:1]),
+    noise=Checks("Noise β", (0, *PAPER_NOISE, 1), PAPER_NOISE),
     trials=Slider("Trials", one_two_five(5, 1_000), 100),
     steps=Slider("Steps", one_two_five(100, 200_000), 10_000),
     lr=Slider(STEP_SIZE, one_two_five(1e-4, 2), 1e-3),
