@@ -40,12 +40,12 @@ def one_blas_thread() -> Iterator[None]:
     The limit is the whole process's, so the last caller to leave lifts what the first one set.
     """
     with _counting:
-        _limits.append(None if _limits or IN_BROWSER else _blas().limit(limits=1))
+        _limits.append(None if IN_BROWSER else _blas().limit(limits=1))
     try:
         yield
     finally:
         with _counting:
-            if limit := _limits.pop():
+            if (limit := _limits.pop()) and not _limits:
                 limit.restore_original_limits()
 
 

@@ -7,7 +7,9 @@ import torch
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import lnnlib
+from lnnlib import jobs
 from lnnlib.cli import main
+from lnnlib.jobs import one_blas_thread
 from lnnlib.options import declared
 from lnnlib.training.recipe import TrainingOptions
 
@@ -116,6 +118,11 @@ def test_results_are_read_by_name():
         result.at(depth=4)
     with pytest.raises(ValueError, match="no axis 'width', only depth, noise, trial"):
         result.at(width=1)
+
+
+def test_an_unfinished_job_does_not_excuse_a_later_one_from_its_limit():
+    with one_blas_thread(), threadpool_limits(2), one_blas_thread():
+        assert {one["num_threads"] for one in jobs._blas().info()} == {1}
 
 
 def test_experiments_at_once_leave_blas_as_it_was():

@@ -1,6 +1,7 @@
 """Explorers in JupyterLab. One notebook, run once, serves every test."""
 
 import io
+import re
 
 import matplotlib.image
 import pytest
@@ -55,7 +56,7 @@ def test_a_slider_redraws_and_reset_stops_play(page):
     assert chart.inner_html() != before
 
     explorer.get_by_role("button", name="Play").click()
-    expect(explorer).to_contain_text("After epoch 4,", **PATIENCE)
+    expect(explorer).to_contain_text(re.compile(r"After epoch ([4-9]|\d\d),"), **PATIENCE)
     explorer.get_by_role("button", name="Reset").click()
     expect(explorer).to_contain_text("After epoch 2,", **PATIENCE)
     page.wait_for_timeout(600)  # three frames
