@@ -8,18 +8,19 @@ from lnnlib.analysis.statistics import summarise
 from lnnlib.charts import GREEN, RED, Axis, Chart, depth_colour, dots, level, line
 from lnnlib.charts.experiments import curves, error_by_depth
 from lnnlib.charts.runs import counting_axis, fit_chart, padded, straight
+from lnnlib.checks import Array
 from lnnlib.data.generator import synthetic
 from lnnlib.data.published import PAPER_DEPTHS, PAPER_NOISE, paper_table
 from lnnlib.experiments.design import design
 from lnnlib.experiments.experiment import conduct
 from lnnlib.explorers.controls import SEED, Checks, Slider, depth_slider, evenly, one_two_five
-from lnnlib.explorers.explorer import View, explorer
-from lnnlib.jobs import Job
+from lnnlib.explorers.explorer import View, explorer, remembered
+from lnnlib.jobs import Job, part
 from lnnlib.models.regression import least_squares
 from lnnlib.results.experiment import Experiment
 from lnnlib.text.wording import number
 
-REPEATS = 20
+REPEATS, REPEAT_SIZES = 20, one_two_five(10, 500)
 STEP_SIZE = "Step size α"
 
 
@@ -96,11 +97,22 @@ def _outcome(result: Experiment, depth: int) -> str:
     return f"depth {depth} has a mean test MSE of {number(mean)}{rest}"
 
 
+@remembered
+def _errors(depth: int, trials: int, seed: int) -> Job[Array]:
+    """The test MSEs of all the repeats. Those of the slider's stop before are among them."""
+    fewer = max((size for size in REPEAT_SIZES if size < trials), default=0)
+    known = (yield from part(_errors(depth, fewer, seed), 0, trials, fewer)) if fewer else []
+    more = REPEATS * (trials - fewer)
+    plan = design(depth, PAPER_NOISE[0], more, seed=seed, first_trial=len(known))
+    result = yield from part(conduct(plan, record=[]), fewer, trials, trials - fewer)
+    return np.append(known, result.test_mse)
+
+
 @explorer(
     "wobble",
     "How much one cell of the table wobbles",
     depth=depth_slider(5),
-    trials=Slider("Trials in each repeat", one_two_five(10, 500), 100),
+    trials=Slider("Trials in each repeat", REPEAT_SIZES, 100),
     seed=SEED,
     python=f"""
     import lnnlib
@@ -113,13 +125,8 @@ def _outcome(result: Experiment, depth: int) -> str:
     """,
 )
 def wobble(depth: int, trials: int, seed: int) -> Job[View]:
-    result = yield from conduct(
-        design(depth, PAPER_NOISE[0], REPEATS * trials, seed=seed), record=[]
-    )
-    means, printed = (
-        result.test_mse.reshape(REPEATS, trials).mean(axis=1),
-        paper_table()[0][depth - 1, 0],
-    )
+    errors = yield from _errors(depth, trials, seed)
+    means, printed = errors.reshape(REPEATS, trials).mean(axis=1), paper_table()[0][depth - 1, 0]
     repeats = np.arange(1, REPEATS + 1)
     marks = [
         level(printed, "the paper's value", RED),
