@@ -34,6 +34,5 @@ def forward(layers: Any, g_m: Matrix, g_c: Matrix) -> Iterator[tuple[Any, Any, A
     """A forward pass on one made-up input, g_m, with every bias multiplied by g_c."""
     h = g_m
     for layer in layers:
-        dw, db = layer.delta.mT @ h, layer.delta.mT @ g_c
+        yield layer, layer.delta.mT @ h, layer.delta.mT @ g_c
         h = h @ layer.w.mT + g_c @ layer.b.mT
-        yield layer, dw, db

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -105,11 +105,7 @@ def recorded_steps(record: Any, steps: int, numbers: int) -> Steps:
     """The steps to record, always with the first and last, when each record takes `numbers`."""
     chosen: Any
     if record is None:
-        count = max(2, min(DEFAULT_RECORDS, DEFAULT_NUMBERS // numbers))
-        chosen, half, last = range(steps + 1), count // 2, float(steps)
-        if steps > count:  # half evenly spaced and half by equal ratios, to suit either axis
-            chosen = np.r_[np.linspace(0, last, half + 1), np.geomspace(last, 1, half)].round()
-            chosen = chosen[chosen < last]
+        chosen = _spread_over(steps, max(2, min(DEFAULT_RECORDS, DEFAULT_NUMBERS // numbers)))
     elif isinstance(record, Iterable) and not isinstance(record, str):
         most = max(steps, int(float(steps)))  # a vast count may have been rounded to a float
         chosen = [checks.whole("record", step, 0, most) for step in record]
@@ -122,6 +118,16 @@ def recorded_steps(record: Any, steps: int, numbers: int) -> Steps:
     )
     _check_size(len(marks), numbers)
     return marks
+
+
+@lru_cache
+def _spread_over(steps: int, count: int) -> Any:
+    """Half evenly spaced and half by equal ratios, to suit a linear or a logarithmic axis."""
+    if steps <= count:
+        return range(steps + 1)
+    half, last = count // 2, float(steps)
+    chosen = np.r_[np.linspace(0, last, half + 1), np.geomspace(last, 1, half)].round()
+    return chosen[chosen < last]
 
 
 def _kind(steps: int) -> type:

@@ -78,7 +78,8 @@ class Problem:
 
         def stacked(values: Array) -> Array:
             shape = values.shape[-2:]
-            return np.broadcast_to(values, (*stack, *shape)).reshape(-1, *shape)
+            whole = values if values.shape[:-2] == stack else np.broadcast_to(values, stack + shape)
+            return whole.reshape(-1, *shape)
 
         x, y = Columns.of(data.x_train, bias), Columns.of(data.y_train, bias)
         moments = moments_of(x, y)

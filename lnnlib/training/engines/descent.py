@@ -11,7 +11,7 @@ from lnnlib.training.engines import kernel, network
 from lnnlib.training.engines.batches import Batches, batch_moments
 from lnnlib.training.engines.matrix import LONG, Symbolic, scalar, stored
 from lnnlib.training.engines.network import Pattern, SymbolicLayers
-from lnnlib.training.engines.program import Index, Program
+from lnnlib.training.engines.program import Index, Program, Value
 from lnnlib.training.gradient import Moments, gradient
 from lnnlib.training.history import Finish, Log
 from lnnlib.training.problem import Goal, Problem
@@ -65,12 +65,14 @@ def write(program: Program, form: Form) -> None:
             pace = corrections.correct(Pace(lr, decay))
         else:  # these are linear in lr, so one product at the start saves one for each parameter
             pace = Pace(1.0, lr * decay)
+
+        def move(tile: list[tuple[Any, Value]]) -> None:
+            for row, g, (p, *remembered) in [(at, g, read(at)) for at, g in tile]:
+                p, remembered = update(p, scalar(program, g), optimizer(*remembered), pace)
+                keep(row, [p, *remembered])
+
         for layer, dw, db in gradient(SymbolicLayers(flat, form.pattern), moments, scale):
-            for tile in layer.entries(dw, db):
-                before = [(at, scalar(program, g), *read(at)) for at, g in tile]
-                for row, g, p, *remembered in before:
-                    p, remembered = update(p, g, optimizer(*remembered), pace)
-                    keep(row, [p, *remembered])
+            layer.once_read(dw, db, move)
 
     def phase(index: Index) -> None:
         first, stretches = program.span("phases", index)
@@ -137,4 +139,6 @@ def _stride(shape: Architecture, batches: Any, lanes: int, now: int) -> int:
 def _block(shape: Architecture, recipe: Recipe, runs: int) -> kernel.Block:
     largest = max(slot.end - slot.weights for slot in shape.slots[:2] + shape.slots[-1:])
     copies = min(max(1, SMALL_LAYER // largest), FEW_COPIES if recipe.batch_size else MOST_COPIES)
-    return kernel.Block.of(recipe.dtype, runs, max(shape.sizes) >= LONG, copies)
+    features = shape.sizes[0]  # whose covariance is most of the work, if the layers are thin
+    long_rows = features >= LONG and (shape.diagonal or 8 * max(shape.sizes[1:]) <= features)
+    return kernel.Block.of(recipe.dtype, runs, long_rows, copies)

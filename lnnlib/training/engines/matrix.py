@@ -4,7 +4,7 @@ Sums run in one fixed order and nothing is fused, so every processor gives the s
 """
 
 from collections.abc import Callable, Iterator
-from functools import partialmethod, reduce
+from functools import partial, partialmethod, reduce
 from itertools import product
 from typing import Any
 
@@ -77,14 +77,20 @@ class Symbolic:
         def entries(tile: Any) -> list[Value]:
             if other.diagonal:
                 return [term(i, j, j) for i, j in tile]
+            if shape == (1, 1) and isinstance(inner, int) and inner >= LONG:
+                return [_long_sum(program, partial(term, 0, 0), inner)]
             return _sums(program, lambda k: [term(i, j, k) for i, j in tile], inner, unrolled)
 
         if inner == 1 and 1 not in shape and not _is_small(shape):
             # An outer product is cheaper to work out where it is used than to store.
             return self._made(Symbolic(program, shape, lambda i, j: term(i, j, 0)), self, other)
-        if other.turned and not other.diagonal and isinstance(inner, int) and inner >= LONG:
-            return self._made(_in_strands(program, shape, term, inner), self, other)
-        return self._made(_new(program, shape, entries), self, other)
+        size = program.tile
+        if shape[0] == 1 and not (other.diagonal or _is_short(inner)) and size == SHORT:
+            # Go through a large matrix a few rows at a time: far rows compete for the cache.
+            if not other.turned and shape[1] >= LONG:
+                return self._made(_row_by_row(program, shape, term, inner), self, other)
+            size = SHORT // 2 if other.turned else 2 * SHORT
+        return self._made(_new(program, shape, entries, size), self, other)
 
     def __rmatmul__(self, other: Any) -> Any:
         return self if other.any() else np.zeros((other.shape[0], self.shape[1]))
@@ -114,8 +120,8 @@ class Symbolic:
     __truediv__ = partialmethod(_apply, "div")
     __abs__ = partialmethod(_apply, "abs")
 
-    def _fill(self, entries: Callable[[Any], list[Value]]) -> None:
-        for tile in tiles(self.program, self.shape):
+    def _fill(self, entries: Callable[[Any], list[Value]], size: int = 0) -> None:
+        for tile in tiles(self.program, self.shape, size):
             for at, value in zip(tile, entries(tile), strict=True):
                 self.put(*at, value)
 
@@ -188,7 +194,7 @@ def repeat(program: Program, times: Any) -> Iterator[Index]:
         after.set(now)  # for a loop of no turns
 
 
-def tiles(program: Program, shape: Any) -> Iterator[list[tuple[Any, Any]]]:
+def tiles(program: Program, shape: Any, size: int = 0) -> Iterator[list[tuple[Any, Any]]]:
     """Visit every entry, a few at a time, so that the work on them can overlap."""
 
     def spans(length: Any, most: int) -> Iterator[Any]:
@@ -200,8 +206,9 @@ def tiles(program: Program, shape: Any) -> Iterator[list[tuple[Any, Any]]]:
             yield [turn * most + at for at in range(most)]
         yield from (range(at, min(at + most, length)) for at in range(looped * most, length, most))
 
-    across = min(shape[1], program.tile) if isinstance(shape[1], int) else 1
-    for rows in spans(shape[0], program.tile // across):
+    size = size or program.tile
+    across = min(shape[1], size) if isinstance(shape[1], int) else 1
+    for rows in spans(shape[0], size // across):
         for columns in spans(shape[1], across):
             yield list(product(rows, columns))
 
@@ -225,32 +232,31 @@ def _sums(
     return totals
 
 
-def _in_strands(program: Program, shape: Any, term: Any, length: int) -> Symbolic:
-    """A product whose sums run along rows in memory. Each goes in strands, as a vector would."""
-    product, (turns, rest) = stored(program, shape), divmod(length, SHORT)
-    for i in program.loop(shape[0]):
-
-        def entries(tile: Any, i: Index = i) -> list[Value]:
-            sums = _sums(
-                program,
-                lambda k: [term(i, j, k * SHORT + u) for j, u in tile],
-                turns,
-                _is_short(turns),
-            )
-            return [
-                program.compute("add", total, term(i, j, turns * SHORT + u)) if u < rest else total
-                for total, (j, u) in zip(sums, tile, strict=True)
-            ]
-
-        strands = _new(program, (shape[1], SHORT), entries)
-        product.row(i).set(strands.sum(axis=-1, keepdims=True).mT)
-    return product
+def _long_sum(program: Program, term: Any, length: int) -> Value:
+    """A lone sum goes in interleaved strands, so that each addition need not wait for the last."""
+    turns = length // SHORT
+    strands = _sums(program, lambda k: [term(k * SHORT + u) for u in range(SHORT)], turns, False)
+    strands += map(term, range(turns * SHORT, length))
+    return reduce(partial(program.compute, "add"), strands)
 
 
-def _new(program: Program, shape: Any, entries: Callable[[Any], list[Value]]) -> Symbolic:
+def _row_by_row(program: Program, shape: Any, term: Any, length: Any) -> Symbolic:
+    """The same sums in the same order as `_sums`, with the totals in memory."""
+    total = _new(program, shape, lambda tile: [term(*at, 0) for at in tile])
+    for k in program.loop(length - 1):
+        for tile in tiles(program, shape):
+            sums = [program.compute("add", total.get(*at), term(*at, k + 1)) for at in tile]
+            for at, value in zip(tile, sums, strict=True):
+                total.put(*at, value)
+    return total
+
+
+def _new(
+    program: Program, shape: Any, entries: Callable[[Any], list[Value]], size: int = 0
+) -> Symbolic:
     if not _is_small(shape):
         matrix = stored(program, shape)
-        matrix._fill(entries)
+        matrix._fill(entries, size)
         return matrix
     names: dict[Any, Value] = {}
     for tile in tiles(program, shape):

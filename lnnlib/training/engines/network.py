@@ -1,6 +1,6 @@
 """Stand-ins for a network's layers and for its problem, shared by the two compiled engines."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -40,6 +40,7 @@ class SymbolicLayer:
         if slot.diagonal:
             self.w = flat.view(self.w.shape, lambda i, _: (shift + slot.weights + i, 0))
             self.w.diagonal = True
+        self.due: Iterable[None] = ()  # work that `SymbolicLayers` does when it moves on
         self.b: Any = np.zeros((slot.n_out, 1))
         if slot.end > slot.biases:
             self.b = flat.part(shift + slot.biases, (slot.n_out, 1))
@@ -55,14 +56,37 @@ class SymbolicLayer:
         else:
             self._delta = value
 
-    def entries(self, dw: Symbolic, db: Symbolic) -> Iterator[list[tuple[Any, Value]]]:
+    def entries(self, dw: Symbolic | None, db: Symbolic) -> Iterator[list[tuple[Any, Value]]]:
         """Each parameter's place in the flat vector and its derivative, a few at a time."""
         n_out, _, diagonal, weights, biases, end = self.slot
-        parts = [(weights, dw.view((n_out, 1), lambda i, _: (i, i)) if diagonal else dw)]
-        for first, part in parts + [(biases, db)] * (end > biases):
-            columns = part.shape[1]
-            for tile in tiles(part.program, part.shape):
-                yield [(self.shift + first + i * columns + j, part.get(i, j)) for i, j in tile]
+        dw = dw.view((n_out, 1), lambda i, _: (i, i)) if dw and diagonal else dw
+        for first, part in (weights, dw), (biases, db if end > biases else None):
+            for tile in tiles(part.program, part.shape) if part else ():
+                yield [
+                    (self.shift + first + i * part.shape[1] + j, part.get(i, j)) for i, j in tile
+                ]
+
+    def once_read(self, dw: Symbolic, db: Symbolic, move: Callable[[Any], None]) -> None:
+        """Have `move` called on the entries, once the forward pass has used their old values.
+
+        With one output that pass reads each weight once. A large layer's weights then move as they
+        are read, which saves going through them again.
+        """
+        read, first, n_in = self.w.get, self.shift + self.slot.weights, self.slot.n_in
+        at_once = (
+            self.slot.n_out > 1
+            and n_in > SHORT
+            and self.delta.shape[0] == 1
+            and not self.slot.diagonal
+        )
+
+        def read_and_move(i: Any, j: Any) -> Value:
+            value = read(i, j)
+            move([(first + i * n_in + j, dw.get(i, j))])
+            return value
+
+        self.w.get = read_and_move if at_once else read
+        self.due = map(move, self.entries(None if at_once else dw, db))
 
 
 class SymbolicLayers:
@@ -90,6 +114,11 @@ class SymbolicLayers:
         return self._through(-1)
 
     def _through(self, direction: int) -> Iterator[SymbolicLayer]:
+        for layer in self._in_order(direction):
+            yield layer
+            list(layer.due)
+
+    def _in_order(self, direction: int) -> Iterator[SymbolicLayer]:
         first, *rest = self.ends[::direction]
         yield first
         for turn in repeat(self.flat.program, self.count) if self.repeats else ():

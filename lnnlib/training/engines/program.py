@@ -97,7 +97,10 @@ class Program:
 
     def store(self, value: Value, index: Index) -> None:
         self.statements.append(("store", value, index))
-        self.loaded.clear()
+        # A place whose start is an argument is known by it, and overlaps no other.
+        start = index.terms[:1]
+        apart = start and start[0][0] in self.arguments
+        self.loaded = {at: v for at, v in self.loaded.items() if apart and at.terms[:1] != start}
 
     def loop(self, times: Any, keep: bool = True) -> Iterator[Index]:
         """Yields its counter once. What is written meanwhile becomes the loop's body."""
