@@ -1,6 +1,7 @@
 """Chapters 3 and 6: the paper's data, its table, and how much that table wobbles."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -100,8 +101,8 @@ def _outcome(result: Experiment, depth: int) -> str:
 @remembered
 def _errors(depth: int, trials: int, seed: int) -> Job[Array]:
     """The test MSEs of all the repeats. Those of the slider's stop before are among them."""
-    fewer = max((size for size in REPEAT_SIZES if size < trials), default=0)
-    known = (yield from part(_errors(depth, fewer, seed), 0, trials, fewer)) if fewer else []
+    fewer = max((int(size) for size in REPEAT_SIZES if size < trials), default=0)
+    known: Any = (yield from part(_errors(depth, fewer, seed), 0, trials, fewer)) if fewer else []
     more = REPEATS * (trials - fewer)
     plan = design(depth, PAPER_NOISE[0], more, seed=seed, first_trial=len(known))
     result = yield from part(conduct(plan, record=[]), fewer, trials, trials - fewer)

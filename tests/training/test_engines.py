@@ -4,7 +4,7 @@ import subprocess
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import lnnlib
@@ -77,6 +77,20 @@ def test_each_option_alone_matches_autograd(tools, engine, options):
 @given(COMBINED, st.sampled_from(["fast", "fast", "fast", "torch"]))
 def test_options_combined_match_autograd(tools, options, engine):
     assert_matches_autograd(tools, engine, **options)
+
+
+@settings(max_examples=30)
+@given(st.lists(st.sampled_from([1, 2, 5, 9, 33]), min_size=2, max_size=5), st.booleans())
+@example([1, 9, 9, 9, 2], False)
+@example([2, 3, 1, 1, 2, 9], False)
+@example([5, 1, 5, 5], False)
+def test_layers_of_any_sizes_match_autograd(tools, sizes, bias):
+    """Small, large and long matrices are each compiled in their own way."""
+    rng, (x, y) = np.random.default_rng(0), tools.rows(0, sizes[0], sizes[-1])
+    init = [(rng.normal(size=(b, a)) / a, rng.normal(size=b) * bias) for a, b in pairs(sizes)]
+    run = lnnlib.train(x, y, steps=3, lr=0.01, init=init, bias=bias)
+    expected = tools.autograd(init, x, y, 3, 0.01, bias=bias)
+    np.testing.assert_allclose(tools.flat(run.layers), tools.flat(expected), rtol=0, atol=1e-9)
 
 
 def test_minibatches_without_shuffling_would_be_noticed(tools, monkeypatch):

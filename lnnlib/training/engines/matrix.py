@@ -66,9 +66,6 @@ class Symbolic:
         if isinstance(other, np.ndarray):
             return self if other.any() else np.zeros((self.shape[0], other.shape[1]))
         program, shape, inner = self.program, (self.shape[0], other.shape[1]), self.shape[1]
-        unrolled = _is_short(inner) and (
-            inner <= 2 or _is_small(self.shape) or _is_small(other.shape)
-        )
 
         def term(i: Any, j: Any, k: Any) -> Value:
             a, b = self.get(i, k), other.get(k, j)
@@ -79,10 +76,11 @@ class Symbolic:
                 return [term(i, j, j) for i, j in tile]
             if shape == (1, 1) and isinstance(inner, int) and inner >= LONG:
                 return [_long_sum(program, partial(term, 0, 0), inner)]
-            return _sums(program, lambda k: [term(i, j, k) for i, j in tile], inner, unrolled)
+            return _sums(program, lambda k: [term(i, j, k) for i, j in tile], inner)
 
-        if inner == 1 and 1 not in shape and not _is_small(shape):
-            # An outer product is cheaper to work out where it is used than to store.
+        if self.turned and inner == 1 and 1 not in shape and not _is_small(shape):
+            # δᵀh, a weight's gradient, is cheaper to work out where it is used than to store.
+            # No other product may wait so, since the weights that it reads could move meanwhile.
             return self._made(Symbolic(program, shape, lambda i, j: term(i, j, 0)), self, other)
         size = program.tile
         if shape[0] == 1 and not (other.diagonal or _is_short(inner)) and size == SHORT:
@@ -213,16 +211,14 @@ def tiles(program: Program, shape: Any, size: int = 0) -> Iterator[list[tuple[An
             yield list(product(rows, columns))
 
 
-def _sums(
-    program: Program, terms: Callable[[Any], list[Value]], length: Any, unrolled: bool
-) -> list[Value]:
+def _sums(program: Program, terms: Callable[[Any], list[Value]], length: Any) -> list[Value]:
     """The sum of each entry of `terms(k)`, for k in range(length)."""
 
     def plus(totals: list[Value], k: Any) -> list[Value]:
         return [program.compute("add", *pair) for pair in zip(totals, terms(k), strict=True)]
 
     totals = terms(0)
-    if unrolled:
+    if _is_short(length):
         return reduce(plus, range(1, length), totals)
     totals = [program.compute("copy", total) for total in totals]
     for k in program.loop(length - 1):
@@ -235,7 +231,7 @@ def _sums(
 def _long_sum(program: Program, term: Any, length: int) -> Value:
     """A lone sum goes in interleaved strands, so that each addition need not wait for the last."""
     turns = length // SHORT
-    strands = _sums(program, lambda k: [term(k * SHORT + u) for u in range(SHORT)], turns, False)
+    strands = _sums(program, lambda k: [term(k * SHORT + u) for u in range(SHORT)], turns)
     strands += map(term, range(turns * SHORT, length))
     return reduce(partial(program.compute, "add"), strands)
 

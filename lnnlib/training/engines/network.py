@@ -56,15 +56,15 @@ class SymbolicLayer:
         else:
             self._delta = value
 
-    def entries(self, dw: Symbolic | None, db: Symbolic) -> Iterator[list[tuple[Any, Value]]]:
+    def entries(self, dw: Any, db: Symbolic) -> Iterator[list[tuple[Any, Value]]]:
         """Each parameter's place in the flat vector and its derivative, a few at a time."""
         n_out, _, diagonal, weights, biases, end = self.slot
         dw = dw.view((n_out, 1), lambda i, _: (i, i)) if dw and diagonal else dw
-        for first, part in (weights, dw), (biases, db if end > biases else None):
-            for tile in tiles(part.program, part.shape) if part else ():
-                yield [
-                    (self.shift + first + i * part.shape[1] + j, part.get(i, j)) for i, j in tile
-                ]
+        parts = [(weights, dw)] * bool(dw) + [(biases, db)] * (end > biases)
+        for first, part in parts:
+            start, columns = self.shift + first, part.shape[1]
+            for tile in tiles(part.program, part.shape):
+                yield [(start + i * columns + j, part.get(i, j)) for i, j in tile]
 
     def once_read(self, dw: Symbolic, db: Symbolic, move: Callable[[Any], None]) -> None:
         """Have `move` called on the entries, once the forward pass has used their old values.
