@@ -21,7 +21,7 @@ IN_BROWSER = sys.platform == "emscripten"
 SECONDS_BEFORE_A_BAR = 1.0
 
 _limits: list[Any] = []
-_counting = threading.Lock()
+_counting = threading.RLock()  # collecting an abandoned job can enter it a second time
 
 
 def cores() -> int:
@@ -39,14 +39,31 @@ def one_blas_thread() -> Iterator[None]:
 
     The limit is the whole process's, so the last caller to leave lifts what the first one set.
     """
-    with _counting:
-        _limits.append(None if IN_BROWSER else _blas().limit(limits=1))
+    if IN_BROWSER:
+        yield
+        return
+    with _in_control() as blas:
+        _limits.append(blas.limit(limits=1))
     try:
         yield
     finally:
-        with _counting:
-            if (limit := _limits.pop()) and not _limits:
+        with _in_control():
+            limit = _limits.pop()
+            if not _limits:
                 limit.restore_original_limits()
+
+
+@contextmanager
+def _in_control() -> Iterator[Any]:
+    """threadpoolctl ignores every thread but the first that set a limit, unless it is reset."""
+    with _counting:
+        blas = _blas()
+        resets = [getattr(one, "clear_controlling_thread", None) for one in blas.lib_controllers]
+        for reset in filter(None, resets):  # only OpenBLAS's controller has one
+            reset(force=True)
+        yield blas
+        for reset in filter(None, resets):
+            reset(force=True)
 
 
 @cache

@@ -125,6 +125,18 @@ def test_an_unfinished_job_does_not_excuse_a_later_one_from_its_limit():
         assert {one["num_threads"] for one in jobs._blas().info()} == {1}
 
 
+def test_the_limit_holds_on_any_thread_and_any_thread_can_lift_it():
+    def threads():
+        return {one["num_threads"] for one in jobs._blas().info()}
+
+    with threadpool_limits(2), ThreadPoolExecutor(1) as pool:
+        limit = one_blas_thread()
+        pool.submit(limit.__enter__).result()
+        held = threads()
+        limit.__exit__(None, None, None)
+        assert (held, threads()) == ({1}, {2})
+
+
 def test_experiments_at_once_leave_blas_as_it_was():
     with threadpool_limits(2), ThreadPoolExecutor(4) as pool:
         before = threadpool_info()
