@@ -7,9 +7,10 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import cache
+from itertools import repeat
 from typing import Any, TypeAlias, TypeVar
 
 from lnnlib.quota import cpu_quotas
@@ -20,7 +21,7 @@ Job: TypeAlias = Generator[float, None, T]
 IN_BROWSER = sys.platform == "emscripten"
 SECONDS_BEFORE_A_BAR = 1.0
 
-_limits: list[Any] = []
+_earlier: list[list[int]] = []  # BLAS's threads as each caller found them
 _counting = threading.RLock()  # collecting an abandoned job can enter it a second time
 
 
@@ -42,28 +43,28 @@ def one_blas_thread() -> Iterator[None]:
     if IN_BROWSER:
         yield
         return
-    with _in_control() as blas:
-        _limits.append(blas.limit(limits=1))
+    with _counting:
+        _earlier.append(_set_blas_threads(repeat(1)))
     try:
         yield
     finally:
-        with _in_control():
-            limit = _limits.pop()
-            if not _limits:
-                limit.restore_original_limits()
+        with _counting:
+            counts = _earlier.pop()
+            if not _earlier:
+                _set_blas_threads(counts)
 
 
-@contextmanager
-def _in_control() -> Iterator[Any]:
-    """threadpoolctl ignores every thread but the first that set a limit, unless it is reset."""
-    with _counting:
-        blas = _blas()
-        resets = [getattr(one, "clear_controlling_thread", None) for one in blas.lib_controllers]
-        for reset in filter(None, resets):  # only OpenBLAS's controller has one
-            reset(force=True)
-        yield blas
-        for reset in filter(None, resets):
-            reset(force=True)
+def _set_blas_threads(counts: Iterable[int]) -> list[int]:
+    """Set each BLAS library's number of threads, and return what they were."""
+    libraries = _blas().lib_controllers
+    before = [library.num_threads for library in libraries]
+    for library, count in zip(libraries, counts, strict=False):
+        # threadpoolctl's OpenBLAS ignores every thread but the first to set it, until it is reset.
+        reset = getattr(library, "clear_controlling_thread", lambda force: None)
+        reset(force=True)
+        library.set_num_threads(count)
+        reset(force=True)
+    return before
 
 
 @cache

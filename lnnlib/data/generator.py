@@ -53,7 +53,10 @@ class Source(_Checked):
         errors, x, shared = np.split(columns, [outputs, outputs + d], axis=2)
         if self.correlation:
             x = x * np.sqrt(1 - self.correlation) + np.sqrt(self.correlation) * shared
-        clean = sum(line[:, 1 + j, None] * x[:, :, j, None] for j in range(d)) + line[:, :1]
+        clean = line[:, 1, None] * x[:, :, :1]
+        for j in range(1, d):
+            clean += line[:, 1 + j, None] * x[:, :, j, None]
+        clean += line[:, :1]
 
         def labelled(rows: slice) -> tuple[Array, Array]:
             scale = np.array(noise)[:, None, None] * clean[..., rows].mean(axis=-1, keepdims=True)

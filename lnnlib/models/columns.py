@@ -1,7 +1,9 @@
 """Columns of numbers, their means, and how they vary together. Leading axes stack data sets."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -9,51 +11,80 @@ import numpy as np
 from lnnlib.checks import Array
 
 FEW_COLUMNS = 8
-BLOCK_NUMBERS = 2**15
+ROWS_AT_ONCE, BLOCK_NUMBERS = 2**15, 2**15
 ROUNDING = 8 * np.finfo(np.float64).eps  # a value's own error, relative to its size
 
 
 @dataclass(frozen=True, eq=False)
 class Columns:
-    """`values` and `centred` are [column, row], and `mean` is [column, 1]."""
+    """`values` is [column, row], and `mean` is [column, 1]."""
 
     values: Array
     mean: Array
-    centred: Array
 
     @classmethod
     def of(cls, rows: Array, centre: bool = True) -> "Columns":
         """Without `centre` the mean is taken to be 0, as for a line through the origin."""
-        values = rows.mT
-        ordered = values.strides[-1] == values.itemsize  # then NumPy's sum is quick, and accurate
-        together = values if ordered else values.copy()
-        mean = together.mean(axis=-1, keepdims=True) * centre
-        centred = np.subtract(together, mean, None if ordered else together, order="C")
-        return cls(values, mean, centred)
+        sums = (_in_line(part).sum(axis=-1, keepdims=True) for part in _parts(rows.mT))
+        return cls(rows.mT, sum(sums) / rows.shape[-2] * centre)
+
+    @property
+    def count(self) -> int:
+        return self.values.shape[-1]
+
+    def centred(self) -> Iterator[Array]:
+        """The values less their mean, some rows at a time, so that a long table is never copied."""
+        yield self._first
+        for part in _parts(self.values)[1:]:
+            yield np.subtract(part, self.mean, order="C")
+
+    @cached_property
+    def _first(self) -> Array:
+        return np.subtract(self.values[..., :ROWS_AT_ONCE], self.mean, order="C")
 
     @cached_property
     def root(self) -> Array:
         """A square R for which RᵀR is the covariance. It keeps the digits that squaring loses."""
-        *stack, count, n = self.centred.shape
-        root: Any = np.zeros((*stack, count, count))
-        for rows in blocks(count, n):
-            block = np.concatenate([root.mT, self.centred[..., rows]], axis=-1)
-            root = np.linalg.qr(block.mT, mode="r")
-        return root / np.sqrt(n)
+        root: Any = np.zeros((*self.mean.shape[:-1], self.mean.shape[-2]))
+        for part in self.centred():
+            for rows in blocks(*part.shape[-2:]):
+                root = np.linalg.qr(np.concatenate([root.mT, part[..., rows]], axis=-1).mT, "r")
+        return root / np.sqrt(self.count)
 
     @cached_property
     def spread(self) -> Array:
         """Each column's standard deviation, as [column, 1]."""
         return np.hypot.reduce(self.root, axis=-2, initial=0)[..., None]
 
-    def covariance(self, other: "Columns") -> Array:
+    def covariance(self, other: "Columns") -> Any:
         """As [own column, other's column]."""
-        left, right = self.centred, other.centred
-        if max(left.shape[-2], right.shape[-2]) > FEW_COLUMNS:
-            return left @ right.mT / left.shape[-1]
-        # NumPy's own sum gives the same bits on every processor and in a browser; BLAS does not.
-        rows = [(left[..., j : j + 1, :] * right).mean(axis=-1) for j in range(left.shape[-2])]
-        return np.stack(rows, axis=-2)
+        if other is self:
+            return sum(_products(part, part) for part in self.centred()) / self.count
+        return sum(map(_products, self.centred(), other.centred())) / self.count
+
+
+def _products(left: Array, right: Array) -> Array:
+    """left @ rightᵀ. NumPy's own sum gives the same bits on every processor and in a browser.
+
+    BLAS does not, but with many columns it is much faster.
+    """
+    shape = left.shape[-2], right.shape[-2]
+    if max(shape) > FEW_COLUMNS:
+        return left @ right.mT
+    sums = np.empty((*np.broadcast(left[..., 0, 0], right[..., 0, 0]).shape, *shape))
+    for i, j in product(*map(range, shape)):
+        known = left is right and j < i
+        sums[..., i, j] = sums[..., j, i] if known else (left[..., i, :] * right[..., j, :]).sum(-1)
+    return sums
+
+
+def _parts(values: Array) -> list[Array]:
+    return [values[..., at : at + ROWS_AT_ONCE] for at in range(0, values.shape[-1], ROWS_AT_ONCE)]
+
+
+def _in_line(values: Array) -> Array:
+    """With each column's values side by side, NumPy's sum is quick and accurate."""
+    return values if values.strides[-1] == values.itemsize else values.copy()
 
 
 def blocks(columns: int, rows: int) -> list[slice]:

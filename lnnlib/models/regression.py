@@ -72,10 +72,12 @@ def solve(x: Columns, y: Columns, covariance: Array, precision: Any) -> Solution
     intercept = y.mean - slope @ x.mean
 
     stack, features = slope.shape[:-2], slope.shape[-1]
-    seen = np.broadcast_to(np.eye(features), (*stack, features, features)).copy()
+    seen = np.eye(features) + np.zeros((*stack, 1, 1))
     condition = lengths[..., 0] / lengths.min(axis=-1, where=kept[..., 0], initial=np.inf)
     delicate = (condition > ILL_CONDITIONED) | ~kept.all(axis=(-2, -1))
-    for index in map(tuple, np.argwhere(np.broadcast_to(delicate, stack))):
+    for index in map(
+        tuple, np.argwhere(np.broadcast_to(delicate, stack)) if delicate.any() else ()
+    ):
         at = tuple(k % n for k, n in zip(index, delicate.shape, strict=True))  # x can be shared
         idle = ~kept[at][:, 0]
         seen[index] = _seen(mixes[at][idle], doubt[at][idle], scale[at][0])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -34,7 +35,7 @@ class Given:
     def scaled(self, standardize: bool, recipe: Recipe) -> "Given":
         return replace(self, units=Units.of(self.original, recipe.bias) if standardize else None)
 
-    @property
+    @cached_property
     def problem(self) -> Problem:
         """What the networks see."""
         return self.units.standardise(self.original) if self.units else self.original
@@ -42,15 +43,14 @@ class Given:
     def fit(self, depths: Sequence[int], trials: range, recipe: Recipe, *how: Any) -> Job[Fitted]:
         """As `fit`, with given layers, the lines and the MSEs in the original units."""
         problem, units = self.problem, self.units
-        largest = max(np.sqrt(abs(part)).max() for part in problem.moments[2:])
-        if recipe.dtype == "float32" and largest > LARGEST_IN_FLOAT32:
+        squares = (abs(part).max() for part in problem.moments[2:])
+        if recipe.dtype == "float32" and max(squares) > LARGEST_IN_FLOAT32**2:
             raise ValueError(
                 f'dtype="float32" holds data up to {LARGEST_IN_FLOAT32:g}; standardise'
             )
         if units and isinstance(recipe.init, list):
-            recipe.starts(
-                recipe.architecture(depths[0], *problem.sizes), 0, range(1)
-            )  # do they fit?
+            shape = recipe.architecture(depths[0], *problem.sizes)
+            recipe.starts(shape, 0, range(1))  # do they fit?
             recipe = replace(recipe, init=units.standardised(recipe.init))
         fitted = yield from fit(Task.on(problem, depths, trials, recipe), *how)
         steps, *errors = vars(fitted.runs.history).values()

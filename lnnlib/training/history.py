@@ -85,7 +85,8 @@ class Log:
     def write(self, first: int, values: Array, runs: Any, for_ever: bool = False) -> None:
         """`values` is [run, record, reading]. `for_ever` repeats one record to the end."""
         records = slice(first, None if for_ever else first + values.shape[1])
-        runs = slice(None) if len(runs) == self.values.shape[-1] else runs
+        if len(runs) and runs[-1] - runs[0] < len(runs):  # neighbours are copied much faster
+            runs = slice(runs[0], runs[-1] + 1)
         self.values[:, records, runs] = values.T
 
 

@@ -91,8 +91,10 @@ class Problem:
         goal = Goal(slope, intercept, None if unique else seen, train, test)
         y = y if bias else Columns.of(data.y_train)
         rows = np.dstack([stacked(data.x_train), stacked(data.y_train)]) if keep_rows else None
-        y_mean, y_spread = stacked(y.mean), stacked(np.sqrt(_mean_square(y.centred)))
-        return cls(each(stacked, moments), each(stacked, goal), y_mean, y_spread, rows)
+        y_spread = np.sqrt(sum(map(_squares, y.centred())) / y.count)
+        return cls(
+            each(stacked, moments), each(stacked, goal), stacked(y.mean), stacked(y_spread), rows
+        )
 
     @property
     def sizes(self) -> tuple[int, int]:
@@ -140,14 +142,17 @@ def largest_stable_step(x: Any) -> float:
 
 
 def _misses(x: Columns, y: Columns, slope: Array, intercept: Array) -> Misses:
-    misses = slope * x.centred if slope.shape[-1] == 1 else slope @ x.centred
-    misses -= y.centred
-    mean, covariance = intercept + slope @ x.mean - y.mean, misses @ x.centred.mT / misses.shape[-1]
-    return Misses(x.mean, x.root, mean, _mean_square(misses), covariance)
+    squares = products = np.zeros(())
+    for x_part, y_part in zip(x.centred(), y.centred(), strict=True):
+        misses = slope * x_part if slope.shape[-1] == 1 else slope @ x_part
+        misses -= y_part
+        squares, products = squares + _squares(misses), products + misses @ x_part.mT
+    mean = intercept + slope @ x.mean - y.mean
+    return Misses(x.mean, x.root, mean, squares / x.count, products / x.count)
 
 
-def _mean_square(columns: Array) -> Array:
-    return np.vecdot(columns, columns)[..., None] / columns.shape[-1]
+def _squares(columns: Array) -> Array:
+    return np.vecdot(columns, columns)[..., None]
 
 
 def _rows(matrix: Matrix) -> Matrix:

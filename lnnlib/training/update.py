@@ -3,7 +3,12 @@
 `fall` turns a gradient g into how far the parameter falls, and what to remember next.
 """
 
+from functools import cache
 from typing import Any, NamedTuple
+
+import numpy as np
+
+from lnnlib.checks import Array
 
 DECAY, SQUARE_DECAY, EPSILON = 0.9, 0.999, 1e-8
 
@@ -34,17 +39,17 @@ class Adam(NamedTuple):
     square: Any
 
     def fall(self, g: Any, pace: Pace) -> tuple[Any, "Adam"]:
-        now = self.after(g)
-        return pace.lr * now.mean / (now.square**0.5 + pace.epsilon), now
-
-    def after(self, g: Any) -> "Adam":
         mean = self.mean * DECAY + g * (1 - DECAY)
-        return Adam(mean, self.square * SQUARE_DECAY + g * g * (1 - SQUARE_DECAY))
+        square = self.square * SQUARE_DECAY + g * g * (1 - SQUARE_DECAY)
+        return pace.lr * mean / (square**0.5 + pace.epsilon), Adam(mean, square)
 
-    def correct(self, pace: Pace) -> Pace:
-        """Averages that have only ever seen g = 1 are the bias corrections. Fold them in."""
-        root = self.square**0.5
-        return pace._replace(lr=root * pace.lr / self.mean, epsilon=root * pace.epsilon)
+
+@cache
+def adam_corrections() -> tuple[Array, Array]:
+    """What multiplies Adam's lr and its epsilon at each step, until they have both reached 1."""
+    decays = np.full((40_000, 2), [DECAY, SQUARE_DECAY])
+    mean, square = 1 - decays.cumprod(axis=0).T  # a power would round differently in a page
+    return np.sqrt(square) / mean, np.sqrt(square)
 
 
 OPTIMIZERS: dict[str, Any] = {"gd": Descent, "momentum": Momentum, "adam": Adam}

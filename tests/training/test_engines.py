@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import lnnlib
 from lnnlib.models.starts import STARTS
 from lnnlib.training import task
-from lnnlib.training.engines import batches, descent, kernel, native, wasm
+from lnnlib.training.engines import batches, kernel, native, schedule, wasm
 from lnnlib.training.update import OPTIMIZERS
 
 ALONE = [
@@ -144,7 +144,7 @@ def test_slices_groups_and_lanes_do_not_change_a_bit(monkeypatch, options):
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
 def test_letting_runs_rest_changes_no_bit(monkeypatch, optimizer):
     expected = errors([1, 4], 0.3, 30, 100_000, 0.01, optimizer=optimizer, record=25_000)
-    monkeypatch.setattr(descent, "FIRST_LOOK", 10**9)
+    monkeypatch.setattr(schedule, "FIRST_LOOK", 10**9)
     monkeypatch.setattr(kernel, "WORK_PER_CALL", 10**15)
     assert_same_bits(
         errors([1, 4], 0.3, 30, 100_000, 0.01, optimizer=optimizer, record=25_000), expected

@@ -1,6 +1,7 @@
 """Ways to run `gradient` and `update`. A reader who wants the mathematics can skip this folder.
 
 descent, flow    the two compiled engines, written on `matrix.Symbolic` stand-ins
+schedule         what differs between descent's steps: `batches`, and Adam's corrections
 reference        PyTorch's autograd on the rows
 matrix, network  the stand-ins, whose arithmetic writes a `program.Program`
 kernel           runs a program with one run in each SIMD lane: by `native`, or in a page by `wasm`

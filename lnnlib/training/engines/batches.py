@@ -1,13 +1,15 @@
 """Minibatches. Their order depends on the seed alone, and is the same in every engine."""
 
 from collections.abc import Iterator
+from copy import deepcopy
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from lnnlib.checks import Array
 from lnnlib.data.dataset import stream
-from lnnlib.training.engines.matrix import real, stored
+from lnnlib.training.engines.kernel import Memory
+from lnnlib.training.engines.matrix import shared, stored
 from lnnlib.training.engines.program import Program
 from lnnlib.training.gradient import Moments
 from lnnlib.training.problem import Problem
@@ -18,9 +20,18 @@ ROWS_PER_CALL, NUMBERS_PER_RUN = 2**18, 2**15
 
 def epochs(rows: int, seed: int) -> Iterator[Any]:
     """The order of the rows in each epoch. Its last batch is short if the rows run out."""
-    rng = stream(seed, 3)
+    first, rng = _first_epochs(rows, seed)
+    yield from first
+    rng = deepcopy(rng)
     while True:
         yield rng.permutation(rows)
+
+
+@lru_cache(maxsize=1)
+def _first_epochs(rows: int, seed: int) -> tuple[list[Any], Any]:
+    """Every depth needs the same ones, and shuffling can take as long as training."""
+    rng = stream(seed, 3)
+    return [rng.permutation(rows) for _ in range(ROWS_PER_CALL // max(rows, 1_000))], rng
 
 
 class Batches:
@@ -37,17 +48,23 @@ class Batches:
         self.epochs, self.epoch = epochs(count, recipe.seed), np.diff(np.r_[0:count:size, count])
         self.order, self.sizes = np.empty((2, 0), int)
 
-    def take(self, steps: int) -> tuple[Array, dict[str, Any]]:
-        """The rows and the arguments for `batch_moments`, with two more steps to look ahead."""
+    @property
+    def room(self) -> int:
+        """How many rows the kernel's memory must hold."""
+        return self.rows.shape[1] if self.few else (self.most_steps + 2) * self.size
+
+    def take(self, steps: int, memory: Memory) -> dict[str, Any]:
+        """The arguments for `batch_moments`, with two more steps to look ahead."""
         if (more := -((len(self.sizes) - steps - 2) // len(self.epoch))) > 0:
             self.order = np.concatenate([self.order, *(next(self.epochs) for _ in range(more))])
             self.sizes = np.concatenate([self.sizes, np.tile(self.epoch, more)])
-        bounds = np.r_[0, self.sizes[: steps + 2].cumsum()]
-        order, rows = self.order[: bounds[-1]], self.rows
+        sizes = self.sizes[: steps + 2]
+        bounds = np.concatenate([[0], sizes.cumsum()])
+        order = self.order[: bounds[-1]]
         self.order, self.sizes = self.order[bounds[steps] :], self.sizes[steps:]
         if not self.few:
-            rows, order = rows[:, order], np.arange(len(order))
-        return rows, {"order": order, "bounds": bounds, "row_count": rows.shape[1]}
+            memory["rows"], order = self.rows[:, order], np.arange(len(order))
+        return {"order": order, "bounds": bounds, "shares": 1 / sizes}
 
 
 def batch_moments(program: Program, whole: Moments, step: Any) -> Moments:
@@ -58,7 +75,7 @@ def batch_moments(program: Program, whole: Moments, step: Any) -> Moments:
     order = program.argument("order") + first
     both = rows.view((features + outputs, size), lambda j, k: (program.lookup(order + k), j))
     x = both.view((features, size), lambda j, k: (j, k))
-    share = 1.0 / real(program, size)
+    share = shared(program, "shares", step)
     mean = both.sum(axis=-1, keepdims=True) * share
     x_mean = mean.part(0, (features, 1))
     products = both @ x.mT * share - mean @ x_mean.mT

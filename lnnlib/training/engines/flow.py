@@ -9,8 +9,8 @@ from lnnlib.checks import Array
 from lnnlib.jobs import Job, part
 from lnnlib.models.architecture import Architecture
 from lnnlib.training.engines import kernel, network
-from lnnlib.training.engines.implicit import WEIGHTS, Stepper
-from lnnlib.training.engines.matrix import Symbolic, apply, stored
+from lnnlib.training.engines.implicit import SCHEME, Stepper
+from lnnlib.training.engines.matrix import Symbolic, apply, shared, stored
 from lnnlib.training.engines.network import Pattern
 from lnnlib.training.engines.program import Program
 from lnnlib.training.history import Finish, Log
@@ -52,7 +52,6 @@ def write(program: Program, form: tuple[Pattern, Any, bool]) -> None:
         stored(program, column, n) for n in ("p", "earlier", "shown", "floor")
     )
     clock = Clock(*map(stored(program, (len(Clock()), 1), "clock").row, range(len(Clock()))))
-    times = stored(program, (program.argument("count"), 1), "times")
 
     def attempt(mark: Symbolic) -> None:
         clock.behind.set(behind := _if_less(clock.time, mark, 1.0, 0.0))
@@ -81,9 +80,9 @@ def write(program: Program, form: tuple[Pattern, Any, bool]) -> None:
         clock.h.set(_if(behind, h * factor + TINY, clock.h))
         clock.tries.set(clock.tries + behind)
 
-    for record in program.loop(times.shape[0]):
+    for record in program.loop(program.argument("count")):
         for _ in program.loop(program.argument("patience")):
-            attempt(times.row(record))
+            attempt(shared(program, "times", record))
         _leave(clock.behind, if_any=True)
         network.record(shown, pattern, goal, lines, record)
         clock.records.set(clock.records + 1.0)
@@ -92,65 +91,43 @@ def write(program: Program, form: tuple[Pattern, Any, bool]) -> None:
 def train(
     starts: Array, problem: Problem, shape: Architecture, recipe: Recipe, log: Log
 ) -> Job[Finish]:
-    features, outputs = problem.sizes
-    checks.whole(
-        'outputs × (features + 1), for engine="flow",',
-        outputs * (features + 1),
-        most=MOST_RESIDUALS,
-    )
+    (features, outputs), runs = problem.sizes, len(starts)
+    residuals = outputs * (features + 1)
+    checks.whole('outputs × (features + 1), for engine="flow",', residuals, most=MOST_RESIDUALS)
     known, packing = network.pack(_known(problem, shape))
-    form, runs = (Pattern.of(shape), packing, log.lines), len(starts)
-    run = kernel.kernel(write, form, kernel.Block.of("float64", runs))
-    floor, ends, curvatures = _floor(starts, problem, shape), [], []
-    for first in range(0, runs, run.lanes):
-        block = np.arange(first, min(first + run.lanes, runs))
-        given = {"known": known[block % len(known)], "floor": floor[block], "weights": [WEIGHTS]}
-        job = _follow(run, given, starts[block], block, shape, recipe, log)
-        read = yield from part(job, first, runs, len(block))
-        ends.append(read("shown"))
-        curvatures.append(read("curvature"))
-    count = outputs * (features + 1)
-    sharpness = np.linalg.eigvalsh(np.nan_to_num(np.vstack(curvatures)).reshape(runs, count, count))
-    unstable = sharpness[:, -1] * recipe.lr > 2
-    return Finish(np.array([np.vstack(ends)] * 3), np.zeros(runs, bool), unstable)
-
-
-def _follow(
-    run: kernel.Kernel,
-    given: Any,
-    starts: Array,
-    block: Any,
-    shape: Architecture,
-    recipe: Recipe,
-    log: Log,
-) -> Job[Any]:
-    """Take one block of runs through every record."""
-    residuals = shape.sizes[-1] * (shape.sizes[0] + 1)
+    form, block = (Pattern.of(shape), packing, log.lines), kernel.Block.of("float64", runs)
+    code, floor = kernel.kernel(write, form, block), _floor(starts, problem, shape)
     tries = max(2, kernel.WORK_PER_CALL // (10 * shape.count * residuals**2))
-    count = max(1, min(tries // 2, kernel.NUMBERS_PER_CALL // (run.lanes * log.readings)))
-    state: dict[str, Any] = {
-        "p": starts,
-        "earlier": starts,
-        "clock": [Clock()],
-        "curvature": [[0.0] * residuals**2],
-    }
-    done = 0
-    while done < len(log.steps):
-        times = recipe.lr * log.steps[done : done + count]
-        wholes = network.asking(shape, log, len(times)) | {"count": len(times), "patience": tries}
-        read = run(len(block), given | state | {"times": [times]}, **wholes)
-        state = {name: read(name) for name in state}
-        clock = Clock(*np.transpose(state["clock"]))
-        if clock.tries.max() > MOST_TRIES:
-            raise ValueError(
-                f'engine="flow" cannot follow a run past step {clock.time.min() / recipe.lr:.2g}, '
-                "where it rests on a saddle, or rounding hides its slowest mode; use fewer steps"
-            )
-        readings = read("readings").reshape(len(block), -1, log.readings)
-        log.write(done, readings[:, : int(clock.records[0]) - done], block)
-        done = int(clock.records[0])
-        yield done / len(log.steps)
-    return read
+    count = min(tries // 2, len(log.steps), network.most_records(log, code.lanes))
+
+    def follow(own: Any) -> Job[kernel.Memory]:
+        """Take one block of runs through every record."""
+        memory, done = kernel.Memory(code, len(own), **network.asking(shape, log, count)), 0
+        memory["known"], memory["floor"] = known[own % len(known)], floor[own]
+        memory["p"] = memory["earlier"] = starts[own]
+        memory["clock"], memory["curvature"] = [Clock()], np.zeros((1, residuals**2))
+        while done < len(log.steps):
+            times = recipe.lr * log.steps[done : done + count]
+            memory.run(times=times, count=len(times), patience=tries, **SCHEME)
+            clock = Clock(*memory["clock"].T)
+            if clock.tries.max() > MOST_TRIES:
+                raise ValueError(
+                    'engine="flow" cannot follow a run past step '
+                    f"{clock.time.min() / recipe.lr:.2g}, where it rests on a saddle, "
+                    "or rounding hides its slowest mode; use fewer steps"
+                )
+            network.collect(memory, log, done, int(clock.records[0]) - done, own)
+            done = int(clock.records[0])
+            yield done / len(log.steps)
+        return memory
+
+    ends, curvatures = np.empty_like(starts), np.empty((runs, residuals**2))
+    for first in range(0, runs, code.lanes):
+        own = np.arange(first, min(first + code.lanes, runs))
+        memory = yield from part(follow(own), first, runs, len(own))
+        ends[own], curvatures[own] = memory["shown"], memory["curvature"]
+    sharpness = np.linalg.eigvalsh(np.nan_to_num(curvatures).reshape(runs, residuals, residuals))
+    return Finish(np.array([ends] * 3), np.zeros(runs, bool), sharpness[:, -1] * recipe.lr > 2)
 
 
 def _known(problem: Problem, shape: Architecture) -> Landscape:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from lnnlib.models.layers import backward
-from lnnlib.training.engines.matrix import Symbolic, real, stored
+from lnnlib.training.engines.matrix import Symbolic, shared, stored
 from lnnlib.training.engines.network import Pattern, SymbolicLayers
 from lnnlib.training.engines.program import Index
 from lnnlib.training.gradient import forward
@@ -19,13 +19,13 @@ from lnnlib.training.problem import Goal
 
 # How much of the move made by 4, 3, 2 and 1 steps goes into the answer, and into its error.
 _ORDER_4, _ORDER_3 = np.array([32 / 3, -27 / 2, 4, -1 / 6]), np.array([8, -9, 2, 0])
-WEIGHTS = np.column_stack([_ORDER_4, _ORDER_4 - _ORDER_3])
+SCHEME = {"steps": np.arange(4.0, 0, -1), "answer": _ORDER_4, "error": _ORDER_4 - _ORDER_3}
 # While one mode waits, its pull on a learned one is stiff too, and GᵀG alone understates that.
 MARGIN = 1.5
 
 
 class Stepper:
-    """`units` turns the gap in (slope, intercept) into e. The caller gives "weights" as WEIGHTS.
+    """`units` turns the gap in (slope, intercept) into e. The caller gives the SCHEME.
 
     After a step, `excess` is |e|² at its start, and `curvature` is 2 GᵀG there.
     """
@@ -37,16 +37,18 @@ class Stepper:
 
     def extrapolate(self, start: Symbolic, h: Symbolic) -> tuple[Symbolic, Symbolic]:
         """The parameters a time h after `start`, and their errors."""
-        program, weights = self.program, stored(self.program, WEIGHTS.shape, "weights")
-        p, moves = stored(program, start.shape), stored(program, (start.shape[0], 2))
-        moves.set(0.0)
-        for turn in program.loop(len(WEIGHTS)):
-            steps = Index(constant=len(WEIGHTS)) - turn
+        program, turns = self.program, len(_ORDER_4)
+        p, answer, error = (stored(program, start.shape) for _ in range(3))
+        answer.set(0.0)
+        error.set(0.0)
+        for turn in program.loop(turns):
             p.set(start)
-            for _ in program.loop(steps):
-                self._step(p, h / real(program, steps))
-            moves.set(moves + (p - start) * weights.row(turn))
-        return start + moves.column(0), moves.column(1)
+            for _ in program.loop(Index(constant=turns) - turn):
+                self._step(p, h / shared(program, "steps", turn))
+            move = p - start
+            answer.set(answer + move * shared(program, "answer", turn))
+            error.set(error + move * shared(program, "error", turn))
+        return start + answer, error
 
     def _step(self, p: Symbolic, h: Symbolic) -> None:
         layers, count = SymbolicLayers(p, self.pattern), self.units.shape[0]

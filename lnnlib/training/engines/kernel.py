@@ -10,7 +10,6 @@ import numpy as np
 
 from lnnlib.checks import Array
 from lnnlib.jobs import IN_BROWSER
-from lnnlib.training.engines.matrix import LONG, SHORT
 from lnnlib.training.engines.program import Index, Program, in_vectors
 
 WORK_PER_CALL = 2**25 if IN_BROWSER else 2**27  # parameters times steps: hundredths of a second
@@ -42,10 +41,9 @@ class Block(NamedTuple):
     lengthwise: bool = False
 
     @classmethod
-    def of(cls, dtype: str, runs: int, long_rows: bool = False, most_copies: int = 1) -> "Block":
-        """A vector of runs with `long_rows` would outgrow the processor's first cache."""
-        if (runs == 1 or long_rows) and not IN_BROWSER:
-            return cls(dtype, 1, 1, long_rows)
+    def of(cls, dtype: str, runs: int, lengthwise: bool = False, most_copies: int = 1) -> "Block":
+        if (runs == 1 or lengthwise) and not IN_BROWSER:
+            return cls(dtype, 1, 1, lengthwise)
         lanes = backend().vector_bytes() // np.dtype(dtype).itemsize
         vectors = math.ceil(runs / lanes)
         return cls(dtype, lanes, math.ceil(vectors / math.ceil(vectors / most_copies)))
@@ -59,46 +57,60 @@ def kernel(write: Callable[..., None], form: Any, block: Block) -> "Kernel":
 
 class Kernel:
     def __init__(self, write: Callable[..., None], form: Any, block: Block) -> None:
-        self.program = Program(tile=LONG if block.lengthwise else SHORT)
+        self.program = Program(block.lengthwise)
         self.dtype, self.lanes = block.dtype, block.lanes * block.copies
         write(self.program, form)
         self.program.history.clear()
         self.run = backend().compile(self.program.spread(block.copies), block)
 
-    def __call__(self, runs: int, given: dict[str, Any], **wholes: Any) -> Callable[[str], Array]:
-        """Run on arrays [run, ...] by name. Returns a function that reads one back by name."""
-        spans, size = {}, self.program.fixed
-        for name, (first, rows, columns) in self.program.places.items():
+
+_compiled = lru_cache(maxsize=256)(Kernel)
+
+
+class Memory:
+    """A kernel's places for some runs, which keep their values from one call to the next.
+
+    Arrays [run, ...] go in and come out by name. One run's values can stand for all.
+    """
+
+    def __init__(self, kernel: Kernel, runs: int, **wholes: Any) -> None:
+        self.kernel, self.runs, self.wholes = kernel, runs, wholes
+        self.spans, size = {}, kernel.program.fixed
+        for name, (first, rows, columns) in kernel.program.places.items():
             if isinstance(rows, Index):
                 rows = rows.constant + sum(wholes[term] * n for term, n in rows.terms)
                 first = wholes[f"at_{name}"] = size
                 size += in_vectors(rows * columns)
-            spans[name] = slice(first, first + rows * columns)
-        blocks = -(-runs // self.lanes)
-        memory = _aligned((blocks, size, self.lanes), self.dtype)
-        order = np.minimum(np.arange(blocks * self.lanes), runs - 1).reshape(blocks, self.lanes)
-        for name, values in given.items():
-            values = np.reshape(values, (len(values), -1))
-            memory[:, spans[name]] = values.T if len(values) == 1 else values[order].mT
-        self.run(memory, self._table(wholes))
-        return lambda name: (
-            memory[:, spans[name]].swapaxes(0, 1).reshape(-1, order.size)[:, :runs].T
-        )
+            self.spans[name] = slice(first, first + rows * columns)
+        self.numbers = _aligned((-(-runs // kernel.lanes), size, kernel.lanes), kernel.dtype)
 
-    def _table(self, wholes: dict[str, Any]) -> Any:
-        """Each argument, with an array's place standing for it. Then the arrays."""
-        header: list[Any] = []
-        arrays, end = [], len(self.program.arguments)
-        for name in self.program.arguments:
-            value: Any = wholes[name]
+    def blocks(self, name: str) -> Array:
+        """A place as it lies: [block, number, lane]. Lanes beyond the last run repeat it."""
+        return self.numbers[:, self.spans[name]]
+
+    def __getitem__(self, name: str) -> Array:
+        blocks = self.blocks(name)
+        return blocks.swapaxes(0, 1).reshape(blocks.shape[1], -1)[:, : self.runs].T
+
+    def __setitem__(self, name: str, values: Any) -> None:
+        values = np.reshape(values, (len(values), -1))
+        blocks, lanes = self.blocks(name)[:, : values.shape[1]], self.kernel.lanes
+        full, left = divmod(len(values) - 1, lanes)
+        blocks[:full] = values[: full * lanes].reshape(full, lanes, values.shape[1]).mT
+        blocks[full:, :, :left] = values[full * lanes : -1].T
+        blocks[full:, :, left:] = values[-1:].T
+
+    def run(self, **shared: Any) -> None:
+        """The table has each argument, with an array's place standing for it. Then the arrays."""
+        arguments, shared = self.kernel.program.arguments, self.wholes | shared
+        header, arrays, end = [], [], len(arguments)
+        for name in arguments:
+            value = shared[name]
             if isinstance(value, np.ndarray):
-                arrays.append(value)
-                value, end = end, end + value.size
+                arrays.append(value.ravel().view(np.int32) if value.dtype == float else value)
+                value, end = end, end + arrays[-1].size
             header.append(value)
-        return np.concatenate([np.array(header), *arrays], dtype=np.int32, casting="same_kind")
-
-
-_compiled = lru_cache(maxsize=256)(Kernel)
+        self.kernel.run(self.numbers, np.concatenate([header, *arrays], dtype=np.int32))
 
 
 def _aligned(shape: tuple[int, int, int], dtype: str) -> Array:

@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from lnnlib.training.engines.program import Index, Program, Value
+from lnnlib.training.engines.program import LANE, Index, Program, Value
 
 SHORT = 8  # a side no longer than this is unrolled
-LONG = 32  # a row at least this long is worth vectors of its own
+LONG = 16  # a side at least this long is worth vectors of its own
 SMALL = 16  # a matrix with short sides and no more entries than this lives in variables
 
 
@@ -74,21 +74,24 @@ class Symbolic:
         def entries(tile: Any) -> list[Value]:
             if other.diagonal:
                 return [term(i, j, j) for i, j in tile]
-            if shape == (1, 1) and isinstance(inner, int) and inner >= LONG:
-                return [_long_sum(program, partial(term, 0, 0), inner)]
             return _sums(program, lambda k: [term(i, j, k) for i, j in tile], inner)
+
+        def strands(tile: Any) -> list[Value]:
+            return [_long_sum(program, partial(term, *at), inner) for at in tile]
 
         if self.turned and inner == 1 and 1 not in shape and not _is_small(shape):
             # δᵀh, a weight's gradient, is cheaper to work out where it is used than to store.
             # No other product may wait so, since the weights that it reads could move meanwhile.
             return self._made(Symbolic(program, shape, lambda i, j: term(i, j, 0)), self, other)
-        size = program.tile
-        if shape[0] == 1 and not (other.diagonal or _is_short(inner)) and size == SHORT:
-            # Go through a large matrix a few rows at a time: far rows compete for the cache.
-            if not other.turned and shape[1] >= LONG:
-                return self._made(_row_by_row(program, shape, term, inner), self, other)
-            size = SHORT // 2 if other.turned else 2 * SHORT
-        return self._made(_new(program, shape, entries, size), self, other)
+        if shape[0] != 1 or other.diagonal or not _is_long(inner):
+            result = _new(program, shape, entries)
+        elif other.turned or shape[1] == 1:  # a large matrix is read in the order that it lies in
+            result = _new(program, shape, strands, 1)
+        elif shape[1] > LONG and not program.lengthwise:
+            result = _row_by_row(program, shape, term, inner)
+        else:
+            result = _new(program, shape, entries, LONG)
+        return self._made(result, self, other)
 
     def __rmatmul__(self, other: Any) -> Any:
         return self if other.any() else np.zeros((other.shape[0], self.shape[1]))
@@ -118,7 +121,7 @@ class Symbolic:
     __truediv__ = partialmethod(_apply, "div")
     __abs__ = partialmethod(_apply, "abs")
 
-    def _fill(self, entries: Callable[[Any], list[Value]], size: int = 0) -> None:
+    def _fill(self, entries: Callable[[Any], list[Value]], size: int = SHORT) -> None:
         for tile in tiles(self.program, self.shape, size):
             for at, value in zip(tile, entries(tile), strict=True):
                 self.put(*at, value)
@@ -145,8 +148,9 @@ def scalar(program: Program, value: Value) -> Symbolic:
     return Symbolic(program, (1, 1), lambda *_: value)
 
 
-def real(program: Program, whole: Index) -> Symbolic:
-    return scalar(program, program.compute("float", whole))
+def shared(program: Program, name: str, entry: Any = 0) -> Symbolic:
+    """An entry of the array of floats that the kernel's caller gives to all the runs."""
+    return scalar(program, program.compute("real", program.argument(name) + entry * 2))
 
 
 def apply(operation: str, *operands: Any) -> Symbolic:
@@ -192,22 +196,28 @@ def repeat(program: Program, times: Any) -> Iterator[Index]:
         after.set(now)  # for a loop of no turns
 
 
-def tiles(program: Program, shape: Any, size: int = 0) -> Iterator[list[tuple[Any, Any]]]:
+def tiles(program: Program, shape: Any, size: int = SHORT) -> Iterator[list[tuple[Any, Any]]]:
     """Visit every entry, a few at a time, so that the work on them can overlap."""
 
-    def spans(length: Any, most: int) -> Iterator[Any]:
-        if isinstance(length, Index):
+    def spans(length: Any, most: int, lanes: bool) -> Iterator[Any]:
+        if lanes:
+            for span in spans(length // SHORT, most, False):
+                yield [at * SHORT + LANE for at in span]
+            yield from ([at] for at in range(length - length % SHORT, length))
+        elif isinstance(length, Index):
             yield from ([at] for at in program.loop(length))
-            return
-        looped = 0 if _is_short(length) else length // most
-        for turn in program.loop(looped) if looped else ():
-            yield [turn * most + at for at in range(most)]
-        yield from (range(at, min(at + most, length)) for at in range(looped * most, length, most))
+        else:
+            looped = 0 if _is_short(length) else length // most
+            for turn in program.loop(looped) if looped else ():
+                yield [turn * most + at for at in range(most)]
+            for at in range(looped * most, length, most):
+                yield range(at, min(at + most, length))
 
-    size = size or program.tile
-    across = min(shape[1], size) if isinstance(shape[1], int) else 1
-    for rows in spans(shape[0], size // across):
-        for columns in spans(shape[1], across):
+    (height, width), lanes = shape, program.lengthwise and size > 1
+    sideways = lanes and _is_long(width)
+    across = min(width // SHORT if sideways else width, size) if isinstance(width, int) else 1
+    for rows in spans(height, size // across, lanes and width == 1 and _is_long(height)):
+        for columns in spans(width, across, sideways):
             yield list(product(rows, columns))
 
 
@@ -230,10 +240,13 @@ def _sums(program: Program, terms: Callable[[Any], list[Value]], length: Any) ->
 
 def _long_sum(program: Program, term: Any, length: int) -> Value:
     """A lone sum goes in interleaved strands, so that each addition need not wait for the last."""
-    turns = length // SHORT
-    strands = _sums(program, lambda k: [term(k * SHORT + u) for u in range(SHORT)], turns)
-    strands += map(term, range(turns * SHORT, length))
-    return reduce(partial(program.compute, "add"), strands)
+    lanes: Any = [LANE] if program.lengthwise else range(SHORT)
+    turns, add = length // SHORT, partial(program.compute, "add")
+    strands = _sums(program, lambda k: [term(k * SHORT + lane) for lane in lanes], turns)
+    while half := len(strands) // 2:
+        strands = list(map(add, strands[:half], strands[half:]))
+    total = program.compute("fold", *strands) if program.lengthwise else strands[0]
+    return reduce(add, map(term, range(turns * SHORT, length)), total)
 
 
 def _row_by_row(program: Program, shape: Any, term: Any, length: Any) -> Symbolic:
@@ -248,7 +261,7 @@ def _row_by_row(program: Program, shape: Any, term: Any, length: Any) -> Symboli
 
 
 def _new(
-    program: Program, shape: Any, entries: Callable[[Any], list[Value]], size: int = 0
+    program: Program, shape: Any, entries: Callable[[Any], list[Value]], size: int = SHORT
 ) -> Symbolic:
     if not _is_small(shape):
         matrix = stored(program, shape)
@@ -273,6 +286,10 @@ def _entry(operand: Any, i: Any, j: Any) -> Value:
 
 def _is_short(length: Any) -> bool:
     return isinstance(length, int) and length <= SHORT
+
+
+def _is_long(length: Any) -> bool:
+    return isinstance(length, int) and length >= LONG
 
 
 def _is_small(shape: Any) -> bool:

@@ -10,6 +10,7 @@ from typing import Any
 import llvmlite.binding as llvm
 import numpy as np
 
+from lnnlib.training.engines.matrix import SHORT
 from lnnlib.training.engines.program import Index, Statement, walk
 
 # Its calls release the GIL. It takes the memory, the table, and the blocks' length and number.
@@ -33,23 +34,12 @@ def compile(statements: list[Statement], block: Any) -> Callable[[Any, Any], Non
     name, features = processor()
     target = llvm.Target.from_triple(llvm.get_process_triple())
     machine = target.create_target_machine(name, features, opt=2, jit=True)
-    module = llvm.parse_assembly(_Writer(statements, block.dtype, block.lanes).text)
-    options = llvm.create_pipeline_tuning_options(speed_level=2)
-    options.slp_vectorization, options.loop_vectorization, options.loop_unrolling = (
-        True,
-        False,
-        False,
-    )
-    builder = llvm.create_pass_builder(machine, options)
-    if block.lengthwise:  # LLVM finds the vectors
-        passes = builder.getModulePassManager()
-    else:  # these few passes take half the time
-        passes = llvm.create_new_module_pass_manager()
-        passes.add_sroa_pass()
-        passes.add_loop_rotate_pass()
-        passes.add_instruction_combine_pass()
-        passes.add_simplify_cfg_pass()
-    passes.run(module, builder)
+    module = llvm.parse_assembly(_Writer(statements, block).text)
+    passes = llvm.create_new_module_pass_manager()  # the usual ones take long, and add nothing
+    passes.add_sroa_pass()
+    passes.add_loop_rotate_pass()
+    passes.add_simplify_cfg_pass()
+    passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options()))
     engine = llvm.create_mcjit_compiler(module, machine)
     function = Function(engine.get_function_address("run"))
 
@@ -62,9 +52,10 @@ def compile(statements: list[Statement], block: Any) -> Callable[[Any, Any], Non
 class _Writer:
     """The program as LLVM's assembly. A variable that changes lives on the stack at first."""
 
-    def __init__(self, statements: list[Statement], dtype: str, lanes: int) -> None:
-        self.dtype, self.lanes, self.numbers = np.dtype(dtype), lanes, count()
-        self.real = "double" if dtype == "float64" else "float"
+    def __init__(self, statements: list[Statement], block: Any) -> None:
+        self.dtype, self.lengthwise, self.numbers = np.dtype(block.dtype), block.lengthwise, count()
+        self.lanes = lanes = SHORT if block.lengthwise else block.lanes
+        self.real = "double" if block.dtype == "float64" else "float"
         self.kind, self.suffix = f"<{lanes} x {self.real}>", f"v{lanes}f{8 * self.dtype.itemsize}"
         if lanes == 1:
             self.kind, self.suffix = self.real, self.suffix.removeprefix("v1")
@@ -72,6 +63,7 @@ class _Writer:
         self.lines = [f"%{name} = alloca {self.kind}" for name in sorted(self.changing)]
         self.lines += [f"%{one[1]}.at = alloca i64" for one in walk(statements) if one[0] == "loop"]
         self.loops: list[str] = []
+        self.bases: dict[Any, str] = {}
         for statement in walk(statements):
             self.write(*statement)
         body = "\n".join(self.lines)
@@ -106,16 +98,31 @@ class _Writer:
                 self.define(name, f"select {self.less(a, b)}, {choices}")
             case "copy", name, a:
                 say(f"store {kind} {self.value(a)}, ptr %{name}")
+            case "fold", name, a:
+                total = self.value(a)
+                for half in 4, 2, 1:
+                    other = self.new(self.shuffle(total, [lane ^ half for lane in range(SHORT)]))
+                    total = self.new(f"fadd {kind} {total}, {other}")
+                self.define(name, f"bitcast {kind} {total} to {kind}")
             case "load", name, index:
-                self.define(name, f"load {kind}, ptr {self.address(kind, 'memory', index)}")
+                places = self.places(index)
+                loaded = [self.new(f"load {unit}, ptr {at}, align 4") for unit, at in places]
+                self.define(name, self.vector(places[0][0], loaded))
             case "store", a, index:
-                say(f"store {kind} {self.value(a)}, ptr {self.address(kind, 'memory', index)}")
+                for lane, (unit, at) in enumerate(self.places(index)):
+                    part = self.value(a)
+                    if unit != kind:
+                        part = self.new(f"extractelement {kind} {part}, i32 {lane}")
+                    say(f"store {unit} {part}, ptr {at}, align 4")
             case "whole", name, index:
                 whole = self.new(f"load i32, ptr {self.address('i32', 'table', index)}")
                 say(f"%{name} = sext i32 {whole} to i64")
-            case "float", name, index:
-                real = self.new(f"sitofp i64 {self.whole(index)} to {self.real}")
-                self.define(name, self.splat(real))
+            case "real", name, index:
+                real = self.new(f"load double, ptr {self.address('i32', 'table', index)}, align 4")
+                real = (
+                    real if self.real == "double" else self.new(f"fptrunc double {real} to float")
+                )
+                self.define(name, self.vector(self.real, [real]))
             case "loop", name, times, _:
                 self.loops.append(name)
                 times = self.whole(times)
@@ -125,6 +132,7 @@ class _Writer:
             case "end", name:
                 say(f"store i64 {self.new(f'add nsw i64 %{name}, 1')}, ptr %{name}.at")
                 say(f"br label %{name}.test {self.loops.pop()}.end:")
+                self.bases = {}
             case "leave", a, b, when:
                 bits = self.new(f"bitcast {self.less(a, b)} to i{self.lanes}")
                 self.leave_unless(
@@ -151,21 +159,42 @@ class _Writer:
         bits = f"0x{struct.pack('>d', self.dtype.type(value)).hex()}"
         return bits if self.lanes == 1 else f"splat ({self.real} {bits})"
 
-    def splat(self, real: str) -> str:
-        vector = f"<{self.lanes} x {self.real}>"
-        one = self.new(f"insertelement {vector} poison, {self.real} {real}, i32 0")
-        every = f"<{self.lanes} x i32> zeroinitializer"
-        spread = self.new(f"shufflevector {vector} {one}, {vector} poison, {every}")
-        return f"bitcast {vector} {spread} to {self.kind}"
+    def places(self, index: Index) -> list[tuple[str, str]]:
+        """The type and address of each piece of a vector: it lies whole, or in single numbers."""
+        stride = sum(factor for name, factor in index.terms if name == "lane")
+        index = Index(tuple(term for term in index.terms if term[0] != "lane"), index.constant)
+        if not self.lengthwise:
+            return [(self.kind, self.address(self.kind, "memory", index))]
+        starts = [index + stride * lane for lane in range(SHORT if stride > 1 else 1)]
+        unit = self.kind if stride == 1 else self.real
+        return [(unit, self.address(self.real, "memory", start)) for start in starts]
+
+    def vector(self, unit: str, pieces: list[str]) -> str:
+        """An instruction that joins the pieces. A lone number fills every lane."""
+        if unit == self.kind:
+            return f"bitcast {unit} {pieces[0]} to {unit}"
+        vector = "poison"
+        for lane, piece in enumerate(pieces):
+            vector = self.new(f"insertelement {self.kind} {vector}, {unit} {piece}, i32 {lane}")
+        return self.shuffle(vector, [lane % len(pieces) for lane in range(self.lanes)])
+
+    def shuffle(self, vector: str, lanes: list[int]) -> str:
+        order = f"<{self.lanes} x i32> <{', '.join(f'i32 {lane}' for lane in lanes)}>"
+        return f"shufflevector {self.kind} {vector}, {self.kind} poison, {order}"
 
     def whole(self, index: Index) -> str:
-        total = "0"
+        total = str(index.constant)
         for name, factor in index.terms:
-            total = self.new(f"add nsw i64 {total}, {self.new(f'mul nsw i64 %{name}, {factor}')}")
-        return self.new(f"add nsw i64 {total}, {index.constant}")
+            term = f"%{name}" if factor == 1 else self.new(f"mul nsw i64 %{name}, {factor}")
+            total = term if total == "0" else self.new(f"add nsw i64 {term}, {total}")
+        return total
 
     def address(self, kind: str, array: str, index: Index) -> str:
-        return self.new(f"getelementptr inbounds {kind}, ptr %{array}, i64 {self.whole(index)}")
+        """Neighbours share the part that varies, which leaves LLVM much less to do."""
+        if (key := (array, index.terms)) not in self.bases:
+            varying = self.whole(Index(index.terms))
+            self.bases[key] = self.new(f"getelementptr {kind}, ptr %{array}, i64 {varying}")
+        return self.new(f"getelementptr {kind}, ptr {self.bases[key]}, i64 {index.constant}")
 
     def less(self, a: Any, b: Any) -> str:
         mask = self.new(f"fcmp olt {self.kind} {self.value(a)}, {self.value(b)}")

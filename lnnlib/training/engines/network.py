@@ -9,6 +9,7 @@ import numpy as np
 from lnnlib.checks import Array
 from lnnlib.models.architecture import Architecture, Slot
 from lnnlib.models.layers import backward
+from lnnlib.training.engines import kernel
 from lnnlib.training.engines.matrix import SHORT, Symbolic, repeat, stored, tiles
 from lnnlib.training.engines.program import Program, Value, in_vectors
 from lnnlib.training.history import Log
@@ -156,8 +157,7 @@ def unpack(program: Program, packing: Any, name: str) -> Any:
 
 def record(flat: Symbolic, pattern: Pattern, goal: Any, lines: bool, number: Any) -> None:
     """Write one of the records that `asking` makes room for, in the order of a `Log`."""
-    program, tile = flat.program, flat.program.tile
-    program.tile = SHORT  # records are few, and long tiles are slow to compile
+    program = flat.program
     m, c = backward(SymbolicLayers(flat, pattern))
     readings = stored(program, (program.argument("room"), 1), "readings")
     at = program.lookup(program.argument("records") + number)
@@ -168,7 +168,10 @@ def record(flat: Symbolic, pattern: Pattern, goal: Any, lines: bool, number: Any
         at += rows * columns
     if lines:
         readings.part(at, (program.argument("recorded"), 1)).set(flat)
-    program.tile = tile
+
+
+def most_records(log: Log, lanes: int) -> int:
+    return max(1, kernel.NUMBERS_PER_CALL // (lanes * log.readings))
 
 
 def asking(shape: Architecture, log: Log, records: int) -> dict[str, Any]:
@@ -180,3 +183,11 @@ def asking(shape: Architecture, log: Log, records: int) -> dict[str, Any]:
         "room": records * log.readings,
         "records": np.arange(records) * log.readings,
     }
+
+
+def collect(memory: kernel.Memory, log: Log, first: int, count: int, runs: Any) -> None:
+    """Move the first `count` records from these runs' memory to the log."""
+    lanes = memory.kernel.lanes
+    for at, block in zip(range(0, len(runs), lanes), memory.blocks("readings"), strict=True):
+        readings = block.reshape(-1, log.readings, lanes)[:count, :, : len(runs) - at]
+        log.write(first, readings.transpose(2, 0, 1), runs[at : at + lanes])

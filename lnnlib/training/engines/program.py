@@ -3,12 +3,16 @@
 A statement is a tuple. A value is a variable's name or a float.
 
     (operation, name, *values)    add, sub, mul, div, abs, sqrt, copy, or choose (a < b ? x : y)
+    ("fold", name, value)         the sum of a vector's lanes, by halves
     ("load", name, index)         from the run's own memory
     ("store", value, index)
     ("whole", name, index)        from the table of whole numbers, which all runs share
-    ("float", name, index)        the index itself, as a value
+    ("real", name, index)         a float64 from that table, in which it takes two places
     ("loop", counter, count, statements)
     ("leave", a, b, when)         leave the innermost loop if `when` == (a < b in any lane)
+
+A vector holds one number from each of several runs. In a `lengthwise` program it holds one run's
+numbers instead: eight neighbours if an index has the term `LANE`, and else one number eight times.
 """
 
 from collections.abc import Iterator
@@ -41,6 +45,9 @@ class Index:
     __radd__ = __add__
 
 
+LANE = Index((("lane", 1),))
+
+
 class Place(NamedTuple):
     """Where a matrix lies, by rows. If its length is an Index, so is its start."""
 
@@ -50,8 +57,8 @@ class Place(NamedTuple):
 
 
 class Program:
-    def __init__(self, tile: int) -> None:
-        self.tile = tile  # how many entries of a matrix to work on at once
+    def __init__(self, lengthwise: bool) -> None:
+        self.lengthwise = lengthwise
         self.statements: list[Statement] = []
         self.arguments: list[str] = []  # the first entries of the table of whole numbers
         self.places: dict[str, Place] = {}
@@ -139,7 +146,7 @@ def _spread(statements: list[Statement], copies: int) -> list[Statement]:
     return spread
 
 
-def in_vectors(length: int) -> int:
+def in_vectors(length: Any) -> Any:
     """A place's length, such that the next one begins on a whole vector."""
     return length + -length % 8
 

@@ -21,7 +21,7 @@ OPCODES = {
     "float32": VECTOR | dict(zip(ARITHMETIC, (224, 227, 228, 229, 230, 231, 67, 19), strict=True)),
     "float64": VECTOR | dict(zip(ARITHMETIC, (236, 239, 240, 241, 242, 243, 73, 20), strict=True)),
 }
-FROM_WHOLE = {"float32": 0xB2, "float64": 0xB7}
+LOAD_REAL, FROM_REAL = 0x2B, {"float32": [0xB6], "float64": []}
 
 # Every module shares one memory. A call copies its blocks and its table in, and the blocks back.
 LOADER = """
@@ -124,9 +124,9 @@ class _Writer:
                 self.say(*self.simd("load"), 4, *self.address("memory", index * 16))
             case "whole", _, index:
                 self.say(LOAD, 2, *self.address("table", index * 4))
-            case "float", _, index:
-                self.push(index)
-                self.say(FROM_WHOLE[self.dtype], *self.simd("splat"))
+            case "real", _, index:
+                self.say(LOAD_REAL, 2, *self.address("table", index * 4))
+                self.say(*FROM_REAL[self.dtype], *self.simd("splat"))
             case "choose", _, a, b, x, y:
                 self.push(x, y, a, b)
                 self.say(*self.simd("less"), *self.simd("select"))
