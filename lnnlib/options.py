@@ -77,6 +77,7 @@ def takes(
             later.pop(name).replace(kind=Parameter.POSITIONAL_OR_KEYWORD) for name in positional
         ]
         signature = own.replace(parameters=[*first, *later.values()])
+        order = [one.name for one in first]
         title = function.__qualname__.removesuffix(".__init__")
 
         @wraps(function)
@@ -85,7 +86,10 @@ def takes(
                 close = difflib.get_close_matches(name, signature.parameters, 1)
                 hint = f"; did you mean {close[0]!r}?" if close else ""
                 raise TypeError(f"{title}() has no option {name!r}{hint}")
-            return function(**signature.bind(*values, **named).arguments)
+            by_position = dict(zip(order, values, strict=False))
+            if len(values) > len(order) or named.keys() & by_position:
+                signature.bind(*values, **named)  # which raises Python's own error
+            return function(**by_position, **named)
 
         lines = [f"    {name}: {option.help}" for name, option in options.items()]
         call.__doc__ = "\n".join([inspect.cleandoc(function.__doc__ or ""), *lines])

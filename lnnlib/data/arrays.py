@@ -1,5 +1,6 @@
 """Lists, arrays, tensors and pandas objects as checked arrays. Labels count where there are any."""
 
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -60,8 +61,7 @@ def rows(x: Any, y: Any, names: tuple[str, str] = ("x", "y")) -> tuple[Array, Ar
 def precision(table: Any) -> Array:
     """The relative spacing of the numbers in each column, if coarser than float64."""
     kinds = table.dtypes if hasattr(table, "columns") else [getattr(table, "dtype", "")]
-    names = [str(kind).lower().removeprefix("torch.").partition("[")[0] for kind in kinds]
-    return np.array([[SPACING.get(name, 0.0)] for name in names])
+    return np.array([[_spacing(kind)] for kind in kinds])
 
 
 def columns_of(table: Any) -> Labels:
@@ -84,6 +84,11 @@ def in_column_order(name: str, values: Any, table: Any) -> Any:
     if not _is_pandas(values) or (wanted := columns_of(table)) is None:
         return values
     return values.iloc[_positions(wanted, values.index, f"{name} and the columns of x")]
+
+
+@lru_cache
+def _spacing(kind: Any) -> float:
+    return SPACING.get(str(kind).lower().removeprefix("torch.").partition("[")[0], 0.0)
 
 
 def _positions(wanted: Any, given: Any, what: str) -> list[int]:

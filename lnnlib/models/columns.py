@@ -45,11 +45,16 @@ class Columns:
     @cached_property
     def root(self) -> Array:
         """A square R for which RᵀR is the covariance. It keeps the digits that squaring loses."""
-        root: Any = np.zeros((*self.mean.shape[:-1], self.mean.shape[-2]))
-        for part in self.centred():
-            for rows in blocks(*part.shape[-2:]):
-                root = np.linalg.qr(np.concatenate([root.mT, part[..., rows]], axis=-1).mT, "r")
-        return root / np.sqrt(self.count)
+        columns = self.mean.shape[-2]
+        pieces = (
+            part[..., rows].mT for part in self.centred() for rows in blocks(*part.shape[-2:])
+        )
+        root: Any = np.linalg.qr(next(pieces), "r")
+        for piece in pieces:
+            root = np.linalg.qr(np.concatenate([root.mT, piece.mT], axis=-1).mT, "r")
+        square = np.zeros((*root.shape[:-2], columns, columns))  # there may be fewer rows
+        square[..., : root.shape[-2], :] = root / np.sqrt(self.count)
+        return square
 
     @cached_property
     def spread(self) -> Array:

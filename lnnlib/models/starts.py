@@ -23,7 +23,7 @@ def draw_starts(init: Any, shape: Architecture, seed: int, trials: range) -> Arr
 
 
 def _named(init: str, shape: Architecture, seed: int, trials: range) -> Array:
-    full = replace(shape, bias=True)  # so that leaving the biases out changes no weight
+    full = shape if shape.bias else replace(shape, bias=True)  # so that biases change no weight
     if init in ("normal", "orthogonal"):
         streams = (stream(seed, 2, trial, *shape.sizes) for trial in trials)
         flat = np.array([rng.standard_normal(full.count) for rng in streams])

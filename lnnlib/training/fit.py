@@ -8,6 +8,7 @@ import numpy as np
 
 from lnnlib.checks import Array
 from lnnlib.jobs import Job, one_blas_thread, part, together
+from lnnlib.models.architecture import Architecture
 from lnnlib.training.history import ERRORS, History, Log, recorded_steps
 from lnnlib.training.problem import Problem
 from lnnlib.training.recipe import ENGINES
@@ -43,22 +44,22 @@ def fit(
     last = np.empty((1, task.largest.count if endings.size == 1 else 0), recipe.dtype)
     engine = import_module(f"lnnlib.training.engines.{ENGINES[recipe.engine]}")
 
-    def train(problem: Problem, index: int, starts: Array, runs: slice) -> Job[None]:
-        shape = recipe.architecture(task.depths[index], features, outputs)
-        log = Log(marks, values[index, ..., runs], lines, layers)
+    def train(problem: Problem, shape: Architecture, starts: Array, at: Any) -> Job[None]:
+        log = Log(marks, values[at[0], ..., at[1]], lines, layers)
         finish = yield from engine.train(starts, problem, shape, recipe, log)
         line = _lines(log.values[:, -1].T, *task.sizes) if lines else None
-        endings[index, runs] = judge(problem, shape, recipe, starts, finish, log.values, line)
-        unstable[index, runs], last[:] = finish.unstable, finish.parameters[0, :1, : last.size]
-        _mark_diverged(log.values[:ERRORS].T, endings[index, runs])
+        endings[at] = judge(problem, shape, recipe, starts, finish, log.values, line)
+        unstable[at], last[:] = finish.unstable, finish.parameters[0, :1, : last.size]
+        _mark_diverged(log.values[:ERRORS].T, endings[at])
 
     def piece(trials: range, indices: range) -> Job[None]:
         problem, done = task.problem(trials), 0
         whole = sum(task.depths[index] for index in indices) * len(trials) * task.levels
         for index in indices:
-            for own, starts, runs in task.groups(problem, index, trials):
-                size = task.depths[index] * len(starts)
-                yield from part(train(own, index, starts, runs), done, whole, size)
+            shape = recipe.architecture(task.depths[index], features, outputs)
+            for own, starts, runs in task.groups(problem, shape, trials):
+                size = shape.depth * len(starts)
+                yield from part(train(own, shape, starts, (index, runs)), done, whole, size)
                 done += size
 
     pieces, threads = task.divide(threads)
@@ -71,7 +72,7 @@ def fit(
         return array.swapaxes(1, 2) if task.noise else array[:, :, 0]
 
     history = arranged(values.transpose(0, 3, 2, 1))
-    errors = np.moveaxis(history[..., :ERRORS], -1, 0)
+    errors = (history[..., reading] for reading in range(ERRORS))
     runs = Runs(task.axes, History(marks, *errors), arranged(endings), arranged(unstable))
     slope, intercept = _lines(history, *task.sizes) if lines else (last, last)
     return Fitted(runs, slope, intercept, history[0, 0, :, -last.size :] if layers else last)

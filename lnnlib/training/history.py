@@ -104,31 +104,33 @@ class Finish(NamedTuple):
 
 def recorded_steps(record: Any, steps: int, numbers: int) -> Steps:
     """The steps to record, always with the first and last, when each record takes `numbers`."""
-    chosen: Any
     if record is None:
-        chosen = _spread_over(steps, max(2, min(DEFAULT_RECORDS, DEFAULT_NUMBERS // numbers)))
+        count = max(2, min(DEFAULT_RECORDS, DEFAULT_NUMBERS // numbers))
+        marks = _spread_over(steps, count).copy()
     elif isinstance(record, Iterable) and not isinstance(record, str):
         most = max(steps, int(float(steps)))  # a vast count may have been rounded to a float
-        chosen = [checks.whole("record", step, 0, most) for step in record]
+        marks = _with_ends(steps, [checks.whole("record", step, 0, most) for step in record])
     else:
         every = checks.whole("record", record, most=max(steps, 2**62))
         _check_size(steps // every + 1, numbers)
-        chosen = np.arange(-(-steps // every), dtype=_kind(steps)) * min(every, steps)
-    marks = np.unique(
-        np.concatenate([np.array(part, _kind(steps)) for part in ([0, steps], chosen)])
-    )
+        turns: Steps = np.arange(-(-steps // every), dtype=_kind(steps))
+        marks = _with_ends(steps, turns * min(every, steps))
     _check_size(len(marks), numbers)
     return marks
 
 
+def _with_ends(steps: int, chosen: Any) -> Steps:
+    return np.union1d(*(np.array(part, _kind(steps)) for part in ([0, steps], chosen)))
+
+
 @lru_cache
-def _spread_over(steps: int, count: int) -> Any:
+def _spread_over(steps: int, count: int) -> Steps:
     """Half evenly spaced and half by equal ratios, to suit a linear or a logarithmic axis."""
     if steps <= count:
-        return range(steps + 1)
+        return np.arange(steps + 1, dtype=np.int64)
     half, last = count // 2, float(steps)
     chosen = np.r_[np.linspace(0, last, half + 1), np.geomspace(last, 1, half)].round()
-    return chosen[chosen < last]
+    return _with_ends(steps, chosen[chosen < last])
 
 
 def _kind(steps: int) -> type:

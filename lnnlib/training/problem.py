@@ -102,6 +102,11 @@ class Problem:
         _, outputs, features = self.goal.slope.shape
         return features, outputs
 
+    @property
+    def y_square(self) -> Array:
+        """The mean of y², over the outputs too."""
+        return (self.y_mean**2 + self.y_spread**2).sum(axis=(1, 2)) / self.y_mean.shape[1]
+
     def out_of_reach(self, shape: Architecture) -> Array:
         """The least excess error of a network that is too narrow for the best line's rank."""
         modes = np.linalg.svdvals(self.goal.slope @ self.goal.train.x_root.mT)
@@ -120,7 +125,7 @@ def moments_of(x: Columns, y: Columns) -> Moments:
 def each(function: Callable[[Any], Any], tree: Any) -> Any:
     """Apply a function to each array in some nested named tuples."""
     if hasattr(tree, "_fields"):
-        return type(tree)(*(each(function, branch) for branch in tree))
+        return tree._make([each(function, branch) for branch in tree])
     return None if tree is None else function(tree)
 
 

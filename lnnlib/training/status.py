@@ -59,8 +59,7 @@ def judge(
 ) -> Any:  # fmt: skip
     """Each run's `Ending`. `errors` is [reading, record, run], and `line` is as for `converged`."""
     first, last, deviation = errors[0, 0], errors[0, -1], errors[2, -1]
-    mean_square = (problem.y_mean**2 + problem.y_spread**2).mean(axis=(1, 2))
-    diverged = ~(last / BLOWN_UP <= np.maximum(first, mean_square)) | np.isinf(last)
+    diverged = ~(last / BLOWN_UP <= np.maximum(first, problem.y_square)) | np.isinf(last)
     ends, arrived = finish.parameters[0], converged(problem, deviation, line)
     resting, oscillating = _motion(problem, shape, recipe, finish, arrived)
     evidence = {  # the first that holds decides
@@ -76,9 +75,10 @@ def judge(
         and _at_best_rank(problem, shape, last),
         Ending.ROUNDED: resting,
     }
-    endings = np.full(len(starts), Ending.UNFINISHED, np.int8)
+    endings = np.full(len(starts), Ending.UNFINISHED.value, np.int8)
     for ending, holds in reversed(evidence.items()):
-        endings[holds] = ending
+        if holds is not False:
+            endings[holds] = ending.value
     return endings
 
 

@@ -79,23 +79,17 @@ class Task:
         return [(trials, indices[way::ways]) for trials in ranges for way in range(ways)], threads
 
     def groups(
-        self, problem: Problem, index: int, trials: range
+        self, problem: Problem, shape: Architecture, trials: range
     ) -> Iterator[tuple[Problem, Array, slice]]:
         """As many runs of one depth as fit in memory: their data, their starts and their places."""
-        shape = self.recipe.architecture(self.depths[index], *self.sizes)
-        starts, count = (
-            self.recipe.starts(shape, self.recipe.seed, trials),
-            len(trials) * self.levels,
-        )
+        starts = self.recipe.starts(shape, self.recipe.seed, trials)
+        count = len(trials) * self.levels
         offset = (trials.start - self.trials.start) * self.levels
         for first in range(0, count, self._group):
             last = min(first + self._group, count)
             own = problem if last - first == count else problem[first:last]
-            yield (
-                own,
-                starts[np.arange(first, last) // self.levels],
-                slice(offset + first, offset + last),
-            )
+            trial_of = np.arange(first, last) // self.levels
+            yield own, starts[trial_of], slice(offset + first, offset + last)
 
     @cached_property
     def _run(self) -> int:
@@ -109,6 +103,6 @@ class Task:
     def _unit(self) -> int:
         return SIDE_BY_SIDE if self._run + self.numbers <= NUMBERS_PER_GROUP else 1
 
-    @property
+    @cached_property
     def _group(self) -> int:
         return self._unit * max(1, NUMBERS_PER_GROUP // self._run // self._unit)

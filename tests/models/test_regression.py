@@ -80,3 +80,16 @@ def test_several_outputs_and_no_bias_match_lapacks_own_solver(seed, bias):
     expected = np.linalg.lstsq(np.column_stack([x, np.full(9, bias)]), y)[0]
     fit = lnnlib.least_squares(x, y, bias=bias)
     np.testing.assert_allclose(np.column_stack([fit.slope, fit.intercept]), expected.T, atol=1e-12)
+
+
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize("features", [2, 9])
+def test_a_long_table_is_summed_in_blocks_to_lapacks_answer(features, order):
+    rng = np.random.default_rng(0)
+    x = np.asarray(rng.normal(size=(70_001, features)).cumsum(axis=0), order=order)
+    y = x.sum(axis=1) + rng.normal(size=len(x))
+    expected, (squares,), *_ = np.linalg.lstsq(np.c_[x, np.ones(len(x))], y)
+    fit = lnnlib.least_squares(x, y)
+    np.testing.assert_allclose([*fit.slope, fit.intercept], expected, rtol=1e-8)
+    run = lnnlib.train(x, y, steps=0, init=[(fit.slope[None], [fit.intercept])])
+    assert run.history.train_mse == pytest.approx([squares / len(x)], rel=1e-9)

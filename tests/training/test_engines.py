@@ -1,6 +1,8 @@
 import json
 import shutil
 import subprocess
+from itertools import islice
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -10,8 +12,8 @@ from hypothesis import strategies as st
 import lnnlib
 from lnnlib.models.starts import STARTS
 from lnnlib.training import task
-from lnnlib.training.engines import batches, kernel, native, schedule, wasm
-from lnnlib.training.update import OPTIMIZERS
+from lnnlib.training.engines import batches, descent, kernel, native, schedule, wasm
+from lnnlib.training.update import OPTIMIZERS, adam_corrections
 
 ALONE = [
     {},
@@ -99,6 +101,21 @@ def test_minibatches_without_shuffling_would_be_noticed(tools, monkeypatch):
         assert_matches_autograd(tools, "fast", batch_size=7)
 
 
+def test_epochs_go_on_with_one_stream_however_often_they_are_asked_for():
+    rng = np.random.default_rng(np.random.SeedSequence(5, spawn_key=(3,)))
+    expected = [rng.permutation(9) for _ in range(400)]
+    for _ in range(2):
+        assert np.array_equal(list(islice(batches.epochs(9, 5), 400)), expected)
+
+
+def test_adams_corrections_are_pytorchs_and_end_at_one():
+    lr, epsilon = adam_corrections()
+    steps = np.arange(1, len(lr) + 1)
+    np.testing.assert_allclose(epsilon, np.sqrt(1 - 0.999**steps), rtol=1e-12)
+    np.testing.assert_allclose(lr, epsilon / (1 - 0.9**steps), rtol=1e-12)
+    assert lr[-1] == epsilon[-1] == 1
+
+
 def test_minibatches_of_many_rows_are_gathered_to_the_same_bits(tools, monkeypatch):
     def run():
         return lnnlib.train(*tools.rows(0, 2), 3, steps=99, batch_size=7, record=10).history.slope
@@ -139,6 +156,30 @@ def test_slices_groups_and_lanes_do_not_change_a_bit(monkeypatch, options):
     monkeypatch.setattr(kernel, "WORK_PER_CALL", 1)
     monkeypatch.setattr(task, "NUMBERS_PER_GROUP", 1)
     assert_same_bits(errors(3, [0.3, 0.1], 9, 100, width=2, record=7, **options), expected)
+
+
+@settings(max_examples=20)
+@given(
+    st.fixed_dictionaries(
+        {
+            "features": st.sampled_from([1, 11, 24, 75]),
+            "outputs": st.sampled_from([1, 1, 2]),
+            "optimizer": st.sampled_from(["gd", "adam"]),
+            "batch_size": st.sampled_from([None, 7]),
+            "dtype": st.sampled_from(["float64", "float32"]),
+        }
+    ),
+    st.sampled_from([{"width": 17}, {"width": 27}, {"diagonal": True}]),
+)
+def test_vectors_along_rows_give_the_bits_of_vectors_across_runs(options, shape):
+    def run(lengthwise):
+        def block(_, recipe, runs):
+            return kernel.Block.of(recipe.dtype, runs, lengthwise)
+
+        with patch.object(descent, "_block", block):
+            return errors(4, 0.3, 2, 5, train_rows=90, **options, **shape)
+
+    assert_same_bits(run(lengthwise=True), run(lengthwise=False))
 
 
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)

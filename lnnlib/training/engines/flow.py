@@ -139,10 +139,9 @@ def _known(problem: Problem, shape: Architecture) -> Landscape:
         (len(mean), outputs * (features + 1), outputs),
     )
     units = np.dstack([np.hstack([varying, mean]), last]) / np.sqrt(outputs)
-    rounding = 1e-26 * (problem.y_mean**2 + problem.y_spread**2).mean(axis=1, keepdims=True)
-    return Landscape(
-        problem.goal, units, rounding + problem.out_of_reach(shape)[:, None, None] * (1 + 1e-8)
-    )
+    rounding = 1e-26 * problem.y_square
+    rest = rounding + problem.out_of_reach(shape) * (1 + 1e-8)
+    return Landscape(problem.goal, units, rest[:, None, None])
 
 
 def _floor(starts: Array, problem: Problem, shape: Architecture) -> Array:

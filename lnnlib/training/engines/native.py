@@ -26,8 +26,8 @@ def processor() -> tuple[str, str]:
 
 
 def vector_bytes() -> int:
-    features = processor()[1].split(",")
-    return 64 if "+avx512f" in features else 32 if "+avx" in features else 16
+    features = processor()[1] + ","
+    return 64 if "+avx512f," in features else 32 if "+avx," in features else 16
 
 
 def compile(statements: list[Statement], block: Any) -> Callable[[Any, Any], None]:

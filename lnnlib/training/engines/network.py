@@ -132,20 +132,21 @@ class SymbolicLayers:
 
 def pack(tree: Any) -> tuple[Array, Any]:
     """Nested stacks of matrices as one array [run, number], and each one's place in it."""
-    stacks, ends = [], [0]
+    parts: list[Array] = []
+    end = 0
 
     def place(stack: Array) -> tuple[int, Any]:
-        size = stack[0].size
-        first = in_vectors(ends[-1]) if size > SHORT else ends[-1]
-        stacks.append((slice(first, first + size), stack))
-        ends.append(first + size)
+        nonlocal end
+        flat = stack.reshape(len(stack), -1)
+        first = in_vectors(end) if flat.shape[1] > SHORT else end
+        parts.extend(
+            [flat[:, : first - end], flat] if first > end else [flat]
+        )  # any padding will do
+        end = first + flat.shape[1]
         return first, stack.shape[1:]
 
     places = each(place, tree)
-    packed = np.zeros((len(stacks[0][1]), ends[-1]))
-    for span, stack in stacks:
-        packed[:, span] = stack.reshape(len(stack), -1)
-    return packed, (ends[-1], places)
+    return np.concatenate(parts, axis=1), (end, places)
 
 
 def unpack(program: Program, packing: Any, name: str) -> Any:
