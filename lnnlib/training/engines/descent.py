@@ -9,7 +9,7 @@ from lnnlib.jobs import Job
 from lnnlib.models.architecture import Architecture
 from lnnlib.training.engines import kernel, network
 from lnnlib.training.engines.batches import batch_moments
-from lnnlib.training.engines.matrix import LONG, scalar, shared, stored
+from lnnlib.training.engines.matrix import LONG, SHORT, scalar, shared, stored
 from lnnlib.training.engines.network import Pattern, SymbolicLayers
 from lnnlib.training.engines.program import Index, Program, Value, in_vectors
 from lnnlib.training.engines.schedule import Schedule
@@ -19,7 +19,7 @@ from lnnlib.training.problem import Goal, Problem
 from lnnlib.training.recipe import Recipe
 from lnnlib.training.update import OPTIMIZERS, Adam, Pace, update
 
-MOST_COPIES, FEW_COPIES = 6, 2  # few if they bring their rows, which must stay in the cache
+MOST_COPIES, FEW_COPIES = 6, 2  # few if they bring much data, which must stay in the cache
 SMALL_LAYER = 24  # parameters; a larger layer has enough independent work of its own
 LARGE_SIDE = 24  # a vector of runs with such a matrix outgrows the processor's first cache
 
@@ -78,7 +78,8 @@ def write(program: Program, form: Form) -> None:
             begin, steps = program.span("stops", first + stretch)
             for turn in program.loop(steps):
                 step(begin + turn)
-            network.record(columns[0], form.pattern, goal, form.lines, first + stretch)
+            for _ in program.seldom():
+                network.record(columns[0], form.pattern, goal, form.lines, first + stretch)
         copies.column(phase).set(state)
     state.set(copies.column(0))
 
@@ -132,8 +133,9 @@ def _unchanged(memory: kernel.Memory) -> Any:
 
 
 def _block(shape: Architecture, recipe: Recipe, runs: int) -> kernel.Block:
-    largest = max(slot.end - slot.weights for slot in shape.slots[:2] + shape.slots[-1:])
-    copies = min(max(1, SMALL_LAYER // largest), FEW_COPIES if recipe.batch_size else MOST_COPIES)
+    first, *later = (at.end - at.weights for at in shape.slots[:2] + shape.slots[1:][-1:])
+    most = FEW_COPIES if recipe.batch_size or shape.sizes[0] > SHORT else MOST_COPIES
+    copies = min(max(1, SMALL_LAYER // max([first // 2, *later, 1])), most)
     side = max(shape.sizes)
     lengthwise = side >= LONG if runs == 1 else side >= LARGE_SIDE and _mostly_long(shape)
     return kernel.Block.of(recipe.dtype, runs, lengthwise, copies)

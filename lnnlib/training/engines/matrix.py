@@ -207,7 +207,7 @@ def tiles(program: Program, shape: Any, size: int = SHORT) -> Iterator[list[tupl
         elif isinstance(length, Index):
             yield from ([at] for at in program.loop(length))
         else:
-            looped = 0 if _is_short(length) else length // most
+            looped = 0 if _is_short(length) or length < 2 * most else length // most
             for turn in program.loop(looped) if looped else ():
                 yield [turn * most + at for at in range(most)]
             for at in range(looped * most, length, most):

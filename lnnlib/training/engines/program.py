@@ -17,7 +17,7 @@ numbers instead: eight neighbours if an index has the term `LANE`, and else one 
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count, groupby
+from itertools import count, groupby, starmap
 from typing import Any, NamedTuple, TypeAlias
 
 Value: TypeAlias = str | float
@@ -45,7 +45,7 @@ class Index:
     __radd__ = __add__
 
 
-LANE = Index((("lane", 1),))
+LANE, COPIES = Index((("lane", 1),)), Index((("copies", 1),))
 
 
 class Place(NamedTuple):
@@ -118,28 +118,37 @@ class Program:
             outer.append(("loop", counter, Index() + times, self.statements))
         self.statements, self.loaded = outer, {}
 
+    def seldom(self) -> Iterator[Index]:
+        """A loop over the vectors of `spread`, for work whose copies are not worth compiling."""
+        return self.loop(COPIES)
+
     def spread(self, copies: int) -> list[Statement]:
         """The program for several vectors side by side, so that one need not wait on itself."""
         header = [("whole", name, Index((), at)) for at, name in enumerate(self.arguments)]
         return header + _spread(self.statements, copies)
 
 
-def _spread(statements: list[Statement], copies: int) -> list[Statement]:
+def _spread(statements: list[Statement], copies: int, turn: Any = None) -> list[Statement]:
     def own(part: Any, copy: int, addressed: bool) -> Any:
         if isinstance(part, str):
             return f"{part}_{copy}"
-        return part * copies + copy if addressed and isinstance(part, Index) else part
+        return part * copies + (turn or copy) if addressed and isinstance(part, Index) else part
+
+    def looped(_: str, counter: str, times: Index, body: list[Statement]) -> Statement:
+        if times != COPIES:
+            return "loop", counter, times, _spread(body, copies, turn)
+        return "loop", counter, Index((), copies), _spread(body, copies, Index(((counter, 1),)))
 
     spread: list[Statement] = []
     for is_loop, group in groupby(statements, lambda statement: statement[0] == "loop"):
         if is_loop:
-            spread += [(*loop[:3], _spread(loop[3], copies)) for loop in group]
+            spread += starmap(looped, group)
             continue
         straight = list(group)
         spread += [statement for statement in straight if statement[0] == "whole"]
         spread += [
             (kind, *(own(part, copy, kind in ("load", "store")) for part in parts))
-            for copy in range(copies)
+            for copy in range(1 if turn else copies)
             for kind, *parts in straight
             if kind != "whole"
         ]
