@@ -3,16 +3,32 @@ import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.reader import PATIENCE
 from tools import ROOT
 from tools.chromium import MISSING, find_chromium
 from tools.serve import serving
+
+expect.set_options(timeout=PATIENCE)
 
 
 def unavailable(reason):
     """CI must test everything. Elsewhere, say what is missing and go on."""
     (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
+
+
+def patient(browser):
+    """Playwright's own limits are too short for a busy machine."""
+    hasty = browser.new_context
+
+    def new_context(**options):
+        context = hasty(**options)
+        context.set_default_timeout(PATIENCE)
+        return context
+
+    browser.new_context = new_context
+    return browser
 
 
 @pytest.fixture(scope="session")
@@ -45,7 +61,7 @@ def browser(playwright):
     if not executable:
         unavailable(MISSING)
     with playwright.chromium.launch(executable_path=executable) as chromium:
-        yield chromium
+        yield patient(chromium)
 
 
 @pytest.fixture(scope="module")
@@ -57,7 +73,7 @@ def firefox(playwright, tmp_path_factory):
     paths = {"executable_path": executable, "downloads_path": tmp_path_factory.mktemp("downloads")}
     with playwright.firefox.launch(channel="moz-firefox", **paths) as running:
         running.downloads = paths["downloads_path"]
-        yield running
+        yield patient(running)
 
 
 @pytest.fixture(scope="module", params=["chromium", "firefox"])

@@ -2,7 +2,7 @@
 
 import json
 import re
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import numpy as np
 from playwright.sync_api import expect
@@ -10,12 +10,22 @@ from playwright.sync_api import expect
 from lnnlib.charts.layout import lay_out
 from lnnlib.explorers import EXPLORERS
 from lnnlib.jobs import finish
-from tests.browser.test_appearance import AXE, VIOLATIONS
 from tests.explorers.test_as_python import missing
+from tools import ROOT
 
 PATIENCE = 120_000
 PHONE = {"viewport": {"width": 360, "height": 740}}
-expect.set_options(timeout=PATIENCE)
+VIOLATIONS = """async (part) => (await axe.run(part ?? document, {resultTypes: ["violations"]}))
+  .violations
+  .filter(({impact}) => ["serious", "critical"].includes(impact))
+  .map(({id, nodes}) => `${id} (${nodes.length}): ${nodes[0].html.slice(0, 200)}`)"""
+# Much of a page's work comes after its "load" event, and moves what a test is about to touch.
+AT_REST = """async () => {
+  const main = document.querySelector("script[src*='explorers/main.mjs']").src;
+  await import(new URL("figures.mjs", main));
+  await window.MathJax?.startup.promise;
+  await document.fonts.ready;
+}"""
 
 # What is painted, in the SVG's own units. Nothing here looks at the data behind it.
 PAINTED = """(svg) => {
@@ -57,16 +67,22 @@ PAINTED = """(svg) => {
 }"""
 
 
+def visit(page, address):
+    """Open a page, and wait until its scripts have set it up."""
+    page.goto(address)
+    page.evaluate(AT_REST)
+    expect(page.locator("[data-explorer]:not([data-state])")).to_have_count(0)
+
+
 @contextmanager
 def visiting(browser, site, address, **options):
     """A page that must log no error, and only fetch, and only from the site."""
     with browser.new_context(**options) as context:
         page, errors, requests = context.new_page(), [], []
-        context.set_default_timeout(PATIENCE)
         context.on("request", lambda request: requests.append(request))
         context.on("console", lambda line: line.type == "error" and errors.append(line.text))
         page.on("pageerror", lambda error: errors.append(str(error)))
-        page.goto(f"{site}book/{address}")
+        visit(page, f"{site}book/{address}")
         page.requests = requests
         yield page
         assert errors == []
@@ -97,6 +113,7 @@ def charts(explorer):
 def assert_shows(explorer, **values):
     """The page has drawn what the library computes here for these values."""
     view = finish(EXPLORERS[explorer.get_attribute("data-explorer")].run(values))
+    expect(settled(explorer).locator(".lnn-reading")).to_have_text(view.reading)
     drawn = charts(settled(explorer)).all()
     assert explorer.locator(".lnn-reading").text_content() == view.reading
     assert explorer.locator(".lnn-old").count() == 0
@@ -169,9 +186,15 @@ def run_as_python(explorer):
     return printed
 
 
-def faults_of_access(explorer):
-    explorer.page.add_script_tag(path=AXE)
-    return explorer.evaluate(VIOLATIONS)
+def faults_of_access(page, part=None):
+    """What axe finds serious, in the page or in the parts that a selector names."""
+    if not page.evaluate("'axe' in window"):
+        page.add_script_tag(path=ROOT / "node_modules/axe-core/axe.min.js")
+    return page.evaluate(VIOLATIONS, part)
+
+
+def unfold(explorer):
+    explorer.locator(".lnn-settings details").evaluate("fold => fold.open = true")
 
 
 def saved(figure, what):
@@ -187,9 +210,11 @@ def saved(figure, what):
     button.click()  # Playwright does not hear of Firefox's downloads, so watch their folder
     for _ in range(PATIENCE // 50):
         page.wait_for_timeout(50)
-        if [file.suffix != ".part" for file in folder.iterdir()] == [True]:
-            (file,) = folder.iterdir()
-            if content := file.read_bytes():
-                file.unlink()
-                return file.name, content
+        files = list(folder.iterdir())
+        # An empty file holds the name until the finished ".part" takes its place.
+        with suppress(FileNotFoundError):
+            if len(files) == 1 and files[0].suffix != ".part" and files[0].stat().st_size:
+                content = files[0].read_bytes()
+                files[0].unlink()
+                return files[0].name, content
     raise TimeoutError(f"no file came for {what}")

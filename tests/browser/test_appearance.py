@@ -7,12 +7,11 @@ from itertools import product
 import matplotlib.image
 import pytest
 
-from tools import ROOT
+from tests.browser.reader import faults_of_access, visit
 from tools.built import pages
 
 THEMES, WIDTHS = ["light", "dark"], [360, 768, 1440]
 FOR_AXE = [(1440, "light"), (360, "dark")]
-AXE = ROOT / "node_modules/axe-core/axe.min.js"
 # Whatever sticks out of the article, or has to be scrolled sideways.
 TOO_WIDE = """() => {
   const edge = document.querySelector(".bd-article").getBoundingClientRect().right + 1;
@@ -24,10 +23,6 @@ TOO_WIDE = """() => {
   const names = wide.map((part) => part.parentNode.textContent.slice(0, 80) || part.outerHTML);
   return document.documentElement.scrollWidth > innerWidth ? ["the page", ...names] : names;
 }"""
-VIOLATIONS = """async (part) => (await axe.run(part ?? document, {resultTypes: ["violations"]}))
-  .violations
-  .filter(({impact}) => ["serious", "critical"].includes(impact))
-  .map(({id, nodes}) => `${id} (${nodes.length}): ${nodes[0].html.slice(0, 200)}`)"""
 
 
 def is_dark(figure):
@@ -43,19 +38,17 @@ def faults(browser, site, built):
         context.route("**/runtime.json", lambda route: route.abort())
         page = context.new_page()
         for path in pages(built):
-            page.goto(site + path)
+            visit(page, site + path)
             page.evaluate(
                 "document.querySelectorAll('article details').forEach(d => d.open = true)"
             )
-            page.evaluate("window.MathJax?.startup.promise")
-            page.add_script_tag(path=AXE)
             for theme, width in product(THEMES, WIDTHS):
                 page.set_viewport_size({"width": width, "height": 900})
                 page.emulate_media(color_scheme=theme)
                 page.wait_for_selector(f"html[data-theme={theme}]")
                 found["too wide", width, theme][path] = page.evaluate(TOO_WIDE)
                 if (width, theme) in FOR_AXE:
-                    found["axe", width, theme][path] = page.evaluate(VIOLATIONS)
+                    found["axe", width, theme][path] = faults_of_access(page)
                 if (width, theme) == (768, "dark"):
                     figures = enumerate(page.locator(".lnn-charts:visible").all())
                     found["white"][path] = [n for n, figure in figures if not is_dark(figure)]
@@ -76,23 +69,21 @@ def test_axe_finds_nothing_serious(faults, width, theme):
 def test_axe_finds_nothing_serious_in_a_live_explorer(browser, site):
     with browser.new_context() as context:
         page = context.new_page()
-        page.goto(f"{site}book/7-your-data.html#explorer-your-data")
-        page.locator("[data-state=current]").wait_for(timeout=120_000)
-        page.add_script_tag(path=AXE)
-        assert page.evaluate(VIOLATIONS) == []
+        visit(page, f"{site}book/7-your-data.html#explorer-your-data")
+        page.locator("[data-state=current]").wait_for()
+        assert faults_of_access(page) == []
 
 
 def test_both_checks_can_fail(browser, site):
     with browser.new_context() as context:
         page = context.new_page()
         page.goto(f"{site}book/notation.html")
-        page.add_script_tag(path=AXE)
         fault = "<img style='min-width: 3000px; height: 9px'>"
         page.locator("article").evaluate(
             "(e, html) => e.insertAdjacentHTML('beforeend', html)", fault
         )
         assert page.evaluate(TOO_WIDE)
-        assert page.evaluate(VIOLATIONS)[0].startswith("image-alt")
+        assert faults_of_access(page)[0].startswith("image-alt")
 
 
 def test_no_figure_is_a_white_slab_on_a_dark_page(faults):

@@ -3,15 +3,11 @@
 import pytest
 from playwright.sync_api import expect
 
-from tools import ROOT
+from tests.browser.reader import faults_of_access, reach, visit
 from tools.cells import press, printed_in_the_book, shown, write
 
-PATIENCE = 120_000
 CHAPTER = "book/1-neuron.html"
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
-VIOLATIONS = """async () => (await axe.run("[data-cell]")).violations
-  .filter(({ impact }) => ["serious", "critical"].includes(impact))
-  .map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 200)}`)"""
 DOWNLOADED = "performance.getEntries().reduce((sum, one) => sum + (one.encodedBodySize ?? 0), 0)"
 CHART = """import lnnlib
 from lnnlib.charts import Axis, Chart, dots
@@ -37,10 +33,9 @@ def plain_cells(page):
 @pytest.fixture(scope="module")
 def page(browser, site):
     with browser.new_context() as context:
-        context.set_default_timeout(PATIENCE)
         page, errors = context.new_page(), []
         page.on("pageerror", lambda error: errors.append(str(error)))
-        page.goto(site + CHAPTER)
+        visit(page, site + CHAPTER)
         yield page
         assert errors == []
 
@@ -103,7 +98,8 @@ def test_the_keyboard_edits_runs_and_leaves(page):
     page.keyboard.press("ControlOrMeta+a")
     page.keyboard.type("if True:\nprint('indented')")
     page.keyboard.press("Shift+Enter")
-    expect(cell.locator(".lnn-cell-output")).to_have_text("indented", timeout=PATIENCE)
+    expect(cell.locator(".lnn-cell-output")).to_have_text("indented")
+    expect(cell).to_have_attribute("data-cell-state", "done")  # until then, Tab would reach Stop
     page.keyboard.press("Tab")
     expect(button(cell, "Run")).to_be_focused()
     page.keyboard.press("Tab")
@@ -114,13 +110,11 @@ def test_the_keyboard_edits_runs_and_leaves(page):
 @pytest.mark.parametrize("loop", ["while True: print('on and on')", "sum(range(10**12))"])
 def test_stop_ends_an_endless_loop_and_the_explorers_come_back(page, cells, loop):
     first, second, _ = cells
-    explorer = page.locator("[data-explorer]").first
-    explorer.scroll_into_view_if_needed()
-    explorer.locator(".lnn-charts svg").first.wait_for()
+    explorer = reach(page, "neuron")
     reading = explorer.locator(".lnn-reading").text_content()
     write(first, f"print('began')\n{loop}")
     button(first, "Run").click()
-    expect(first.locator(".lnn-cell-output")).to_contain_text("began", timeout=PATIENCE)
+    expect(first.locator(".lnn-cell-output")).to_contain_text("began")
     button(second, "Run").click()
     expect(second.get_by_role("status")).to_have_text("Waiting for another cell…")
     explorer.get_by_role("slider").first.press("End" if "while" in loop else "Home")
@@ -129,7 +123,7 @@ def test_stop_ends_an_endless_loop_and_the_explorers_come_back(page, cells, loop
         button(first, "Stop").click()
         expect(first.get_by_role("status")).to_have_text("Stopped.")
     assert len(shown(first)) < 600
-    expect(explorer.locator(".lnn-reading")).not_to_have_text(reading, timeout=PATIENCE)
+    expect(explorer.locator(".lnn-reading")).not_to_have_text(reading)
 
 
 def test_python_comes_back_from_a_crash(cells):
@@ -144,16 +138,14 @@ def test_python_comes_back_from_a_crash(cells):
 @pytest.mark.parametrize("options", [{}, PHONE | {"color_scheme": "dark"}], ids=["desk", "phone"])
 def test_an_open_editor_and_its_outputs_are_accessible(browser, site, options):
     with browser.new_context(**options) as context:
-        context.set_default_timeout(PATIENCE)
         page = context.new_page()
-        page.goto(site + CHAPTER)
+        visit(page, site + CHAPTER)
         first, second, *_ = plain_cells(page)
         write(first, CHART)
         write(second, "print(1.5, True)  # a comment\nfor k in 'ab': k / 0")
         press(first), press(second)
         write(first, f"{CHART} ")  # so that its output is marked as old
-        page.add_script_tag(path=ROOT / "node_modules/axe-core/axe.min.js")
-        assert page.evaluate(VIOLATIONS) == []
+        assert faults_of_access(page, "[data-cell]") == []
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
@@ -184,10 +176,10 @@ def test_edits_survive_a_reload_in_this_browser_and_reset_restores_the_book(brow
 def test_a_cell_is_edited_and_drawn_in_firefox(firefox, site):
     with firefox.new_context() as context:
         page = context.new_page()
-        page.goto(site + CHAPTER)
+        visit(page, site + CHAPTER)
         cell = plain_cells(page)[0]
         button(cell, "Edit").click()
-        expect(cell.get_by_role("textbox")).to_be_focused(timeout=PATIENCE)
+        expect(cell.get_by_role("textbox")).to_be_focused()
         page.keyboard.press("ControlOrMeta+a")
         page.keyboard.type("import lnnlib; lnnlib.train([0, 1], [0, 2]).plot()")
         press(cell)
@@ -199,7 +191,7 @@ def test_without_the_editor_or_storage_a_plain_box_works_and_says_so(browser, si
         context.route("**/codemirror/*", lambda route: route.abort())
         context.add_init_script("Storage.prototype.setItem = () => { throw new Error('full'); }")
         page = context.new_page()
-        page.goto(site + CHAPTER)
+        visit(page, site + CHAPTER)
         write(cell := plain_cells(page)[0], "6 * 7")
         expect(cell.locator("textarea")).to_have_value("6 * 7")
         press(cell)

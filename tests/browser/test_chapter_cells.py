@@ -24,7 +24,6 @@ POINTS = """async (cell) => {
 @pytest.mark.parametrize("chapter", chapters(), ids=lambda chapter: chapter.stem)
 def test_each_cell_prints_what_the_book_prints_and_each_check_judges(browser, site, chapter):
     with browser.new_context() as context:
-        context.set_default_timeout(120_000)
         page, errors = context.new_page(), []
         page.on("pageerror", lambda error: errors.append(str(error)))
         page.goto(f"{site}book/{chapter.stem}.html")

@@ -18,6 +18,7 @@ from tests.browser.reader import (
     saved,
     settled,
     status,
+    unfold,
     visiting,
 )
 
@@ -70,16 +71,16 @@ def test_a_workbook_is_fitted_on_the_ticked_columns_and_its_results_are_saved(ex
     expect(explorer.get_by_role("checkbox", name="<b>Größe</b>")).to_be_focused()
     expect(explorer.locator("tbody tr").first).to_have_text("<b>Größe</b>3")
     expect(status(explorer)).to_contain_text("only Steps and Seed, and nothing about your file")
-    assert explorer.page.evaluate("location.search") == ""
+    explorer.page.wait_for_function("location.search === ''")
     assert saved(explorer, "line.csv") == ("line.csv", view.files["line.csv"]().encode())
     assert saved(explorer, "fit.png")[1].startswith(b"\x89PNG")
     assert "<b>Größe</b>" in run_as_python(explorer)
-    assert faults_of_access(explorer) == []
+    assert faults_of_access(explorer.page, "[data-explorer]") == []
 
 
 def test_nothing_carries_over_to_the_next_file(explorer, tmp_path):
     upload(explorer, tmp_path / "german.csv", sloped(0.194, ";", ","))
-    explorer.locator(".lnn-settings summary").click()
+    unfold(explorer)
     explorer.get_by_label("Decimal mark").fill(",")
     explorer.get_by_label("Predict", exact=True).select_option("x")
     file = upload(settled(explorer), tmp_path / "english.csv", sloped(0.194, ";"))
@@ -98,7 +99,7 @@ def test_a_bad_file_is_refused_beside_the_button_and_its_correction_is_read(expl
     expect(explorer.locator("[type=file]")).to_be_in_viewport()
     expect(charts(explorer)).to_have_count(0)  # the preview of the table takes their place
     expect(explorer.locator(".lnn-details")).to_contain_text("two")
-    assert faults_of_access(explorer) == []
+    assert faults_of_access(explorer.page, "[data-explorer]") == []
 
     good = upload(explorer, tmp_path / "a.csv", sloped(2))
     (tmp_path / "a.csv").write_text("changed on disk, and not chosen again")

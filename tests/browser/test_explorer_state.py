@@ -9,7 +9,6 @@ from playwright.sync_api import expect
 
 from lnnlib.explorers import EXPLORERS
 from tests.browser.reader import (
-    PATIENCE,
     PHONE,
     assert_shows,
     charts,
@@ -22,6 +21,15 @@ from tests.browser.reader import (
 CHAPTER = "3-experiment.html"
 QUICK = "rerun.trials=5&rerun.noise=0.3"
 HOLDS = "Up to date. The address holds these settings."
+STARTED = """async () => {
+  const { python } = await import("../_static/explorers/python.mjs");
+  while (python.state === "starting")
+    await new Promise((changed) => python.addEventListener("change", changed, { once: true }));
+}"""
+RECORD_FRAMES = """(slider) => {
+  window.played = [];
+  slider.closest("[data-explorer]").addEventListener("drawn", () => played.push(+slider.value));
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -114,7 +122,7 @@ def test_pointing_at_a_chart_shows_a_value_and_changes_nothing(page):
     for act in chart.hover, chart.click:
         act()
         expect(chart).to_contain_text("y: ")
-    page.wait_for_timeout(400)
+    settled(explorer)  # a rerun would have begun as the tip showed
     expect(chart).to_contain_text("y: ")
     assert drawn.evaluate("svg => svg.isConnected")
     assert page.evaluate("location.href") == before
@@ -132,6 +140,7 @@ def test_a_shared_link_is_marked_old_until_it_is_drawn_even_far_from_the_screen(
         assert_old(explorer)
         expect(status(explorer)).to_be_visible()
         expect(explorer).to_have_attribute("data-state", "loading")
+        context.route("**/*.whl", lambda route: route.continue_())  # any that are yet to be asked
         for route in held:
             route.continue_()
         assert_shows(explorer, optimizer="adam", lr=1.0)  # a chaotic run, so the bits must agree
@@ -165,7 +174,6 @@ def test_tab_reaches_far_explorers_and_python_starts_once_and_only_then(browser,
 def test_each_failed_download_is_named_and_can_be_tried_again(browser, site, built):
     cut = ["explorer.mjs", "runtime.json", "plot.umd.min.js"]
     with browser.new_context() as context:
-        context.set_default_timeout(PATIENCE)
         context.route(f"**/{cut[0]}", lambda route: route.abort())
         page = context.new_page()
         page.goto(f"{site}book/index.html")
@@ -173,6 +181,7 @@ def test_each_failed_download_is_named_and_can_be_tried_again(browser, site, bui
         for name, following in pairwise([*cut, "nothing"]):
             told = "scripts" if name == "explorer.mjs" else name
             expect(status(explorer)).to_contain_text(f"{told} did not load")
+            page.evaluate(STARTED)  # which tries again unasked, and could take the button away
             expect(explorer).to_have_attribute("data-state", "failed")
             expect(explorer.locator("img").first).to_be_visible()
             context.unroute(f"**/{name}")
@@ -190,9 +199,11 @@ def test_the_landing_page_opens_on_an_explorer_that_holds_still_and_plays(browse
         expect(explorer.locator(".lnn-charts")).to_be_in_viewport(ratio=1)
         before = explorer.bounding_box()
         assert settled(explorer).bounding_box() == pytest.approx(before, abs=1)
-        explorer.get_by_role("button", name="Play").click()
         slider = explorer.locator(".lnn-play + input")
-        expect(slider).to_have_value(re.compile(r"^([3-9]|1\d)$"))
+        slider.evaluate(RECORD_FRAMES)
+        explorer.get_by_role("button", name="Play").click()
+        page.wait_for_function("played.length > 3")
+        assert page.evaluate("played")[:4] == [0, 1, 2, 3]
         slider.press("End")  # a reader's own move stops it
         for _ in range(3):
             slider.press("ArrowLeft")

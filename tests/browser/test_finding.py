@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from lnnlib.explorers import EXPLORERS
+from tests.browser.reader import visit
 from tools.built import parse
 
 
@@ -16,7 +17,6 @@ from tools.built import parse
 def page(browser):
     with browser.new_context(reduced_motion="reduce") as context:
         context.route("**/runtime.json", lambda route: route.abort())  # no Python
-        context.set_default_timeout(20_000)
         yield context.new_page()
 
 
@@ -27,7 +27,7 @@ def search(page, site, query):
 
 
 def test_search_opens_the_section_that_matches(page, site):
-    page.goto(site + "book/index.html")
+    visit(page, site + "book/index.html")
     page.locator(".search-button-field").click()
     page.keyboard.type("nerve cells\n")
     page.locator("ul.search a").first.click()
@@ -58,7 +58,7 @@ def test_search_shows_formulas_typeset_and_does_not_find_their_commands(page, si
 
 
 def test_a_cited_work_stands_out_in_a_spaced_bibliography(page, site):
-    page.goto(site + "book/1-neuron.html")
+    visit(page, site + "book/1-neuron.html")
     page.locator("article a[href^='bibliography.html#']").first.click()
     cited, other = page.locator(".citation:target"), page.locator(".citation:not(:target)").first
     expect(cited).to_be_in_viewport()
@@ -71,7 +71,7 @@ def test_a_cited_work_stands_out_in_a_spaced_bibliography(page, site):
 @pytest.mark.parametrize("width", [360, 1440])
 def test_each_header_button_shows_its_focus_and_keeps_it(page, site, width):
     page.set_viewport_size({"width": width, "height": 800})
-    page.goto(site + "book/1-neuron.html")
+    visit(page, site + "book/1-neuron.html")
     page.keyboard.press("Tab")
     buttons = page.locator(".bd-header-article button:visible").all()
     assert len(buttons) >= 3
@@ -85,7 +85,7 @@ def test_each_header_button_shows_its_focus_and_keeps_it(page, site, width):
 
 def test_the_phones_contents_close_on_a_tap_and_show_the_section(page, site):
     page.set_viewport_size({"width": 360, "height": 740})
-    page.goto(site + "book/1-neuron.html")
+    visit(page, site + "book/1-neuron.html")
     page.locator(".secondary-toggle").click()
     page.locator("dialog[open]").get_by_role("link", name="Summary").click()
     expect(page.locator("dialog[open]")).to_have_count(0)
@@ -100,7 +100,7 @@ def test_the_dark_theme_prints_as_the_light_one(page, site):
         expect(page.locator("html")).to_have_attribute("data-theme", mode)
         return set(re.findall(rb"[\d. ]+ rg", sheet.get_contents().get_data()))
 
-    page.goto(site + "book/notation.html")
+    visit(page, site + "book/notation.html")
     assert inks("dark") == inks("light") != set()
 
 

@@ -9,7 +9,6 @@ from playwright.sync_api import expect
 
 from tools.jupyterlab import lab, notebook, run_all
 
-PATIENCE = {"timeout": 120_000}
 ECHO = """
 from lnnlib.charts import Axis, Chart, line
 from lnnlib.explorers.controls import Box, Checks, Subset
@@ -52,15 +51,15 @@ def test_a_slider_redraws_and_reset_stops_play(page):
     chart = explorer.get_by_role("img").first
     before = chart.inner_html()
     explorer.locator(".noUi-handle").last.press("End")
-    expect(explorer).to_contain_text("After epoch 100, w = -6.487", **PATIENCE)
+    expect(explorer).to_contain_text("After epoch 100, w = -6.487")
     assert chart.inner_html() != before
 
     explorer.get_by_role("button", name="Play").click()
-    expect(explorer).to_contain_text(re.compile(r"After epoch ([4-9]|\d\d),"), **PATIENCE)
+    expect(explorer).to_contain_text(re.compile(r"After epoch ([4-9]|\d\d),"))
     explorer.get_by_role("button", name="Reset").click()
-    expect(explorer).to_contain_text("After epoch 2,", **PATIENCE)
-    page.wait_for_timeout(600)  # three frames
+    expect(explorer).to_contain_text("After epoch 2,")
     expect(explorer.get_by_role("button", name="Play")).to_be_visible()
+    expect(explorer.locator("[data-state=current]")).to_be_attached()
     assert chart.inner_html() == before
 
 
@@ -72,17 +71,18 @@ def test_a_file_past_jupyters_limit_on_a_message_gives_its_line(page, tmp_path):
         assert (file.stat().st_size > 13e6) == (slope == 3)
         explorer.locator("[type=file]").set_input_files(file)
         row = explorer.get_by_role("row", name=f"area {slope}", exact=True)
-        expect(row).to_be_visible(**PATIENCE)
+        expect(row).to_be_visible()
         expect(explorer).to_contain_text("In use: big.csv")
 
 
 def test_ticks_and_typed_text_reach_python_and_a_file_comes_back(page):
     explorer = output(page, "echo")
     explorer.get_by_label("2", exact=True).check()
+    expect(explorer).to_contain_text("[1, 2] None")  # each answer sets the ticks of "Columns"
     explorer.get_by_label("$ per $").check()
     explorer.get_by_label("Skip").fill("7")
     page.keyboard.press("Enter")
-    expect(explorer).to_contain_text("[1, 2] ['$ per $', '<b>'] 7", **PATIENCE)
+    expect(explorer).to_contain_text("[1, 2] ['$ per $', '<b>'] 7")
     with page.expect_download() as saved:
         explorer.get_by_role("button", name="Save a.csv").click()
     assert (saved.value.suggested_filename, saved.value.path().read_text("utf-8")) == (
@@ -115,8 +115,8 @@ def test_a_tab_opened_before_the_widgets_were_installed_says_to_reload_and_that_
         page.get_by_text("Save Notebook", exact=True).click()
     page.route("**/jupyterlab-manager/**", lambda route: route.abort())
     page.reload()
-    expect(output(page, "descent")).to_contain_text("reload the browser tab", **PATIENCE)
+    expect(output(page, "descent")).to_contain_text("reload the browser tab")
     page.unroute_all()
     page.reload()
     output(page, "descent").locator(".noUi-handle").last.press("End")
-    expect(output(page, "descent")).to_contain_text("After epoch 100,", **PATIENCE)
+    expect(output(page, "descent")).to_contain_text("After epoch 100,")

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lnnlib.cli import main
-from tests.browser.reader import reach, saved, settled, status, visiting
+from tests.browser.reader import reach, saved, settled, status, unfold, visiting
 
 INPUTS = Path(__file__).parents[1] / "data/table/inputs"
 ROWS = "".join(f"{k};{3 * k % 7},5;{k * k % 11};{k * k % 5}\n" for k in range(1, 21))
@@ -45,6 +45,7 @@ def test_a_doubt_is_settled_and_the_commands_files_are_saved(explorer, tmp_path)
 
 @pytest.mark.parametrize("name", ["days.xls", "days.ods"])
 def test_a_new_file_starts_afresh(explorer, name):
+    unfold(explorer)
     explorer.get_by_label("Skip lines").fill("99")
     expect(status(explorer)).to_contain_text("no line 99")
     bring(explorer, name, (INPUTS / name).read_bytes())

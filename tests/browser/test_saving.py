@@ -17,7 +17,7 @@ from lnnlib.charts.matrices import heat_map
 from lnnlib.display import markup, pictures
 from lnnlib.explorers import EXPLORERS
 from lnnlib.jobs import finish
-from tests.browser.reader import assert_draws, assert_shows, reach, saved, status, visiting
+from tests.browser.reader import assert_draws, assert_shows, reach, saved, status, visit, visiting
 from tools.built import pages
 
 FORMULAS = ['=HYPERLINK("x","y")', "+1+1", "-2+3", " @SUM(A1)", "\t=1"]
@@ -113,7 +113,7 @@ def test_an_explorer_saves_its_picture_without_python_and_then_its_live_result(b
     with browser.new_context(color_scheme="dark") as context:
         context.route("**/pyodide.asm.wasm", lambda route: route.abort())
         page = context.new_page()
-        page.goto(f"{site}book/3-experiment.html#explorer-generator")
+        visit(page, f"{site}book/3-experiment.html#explorer-generator")
         explorer = page.locator("[data-explorer=generator]")
         expect(status(explorer)).to_contain_text("pyodide.asm.wasm did not load")
         assert_saves(explorer, "Chart", *finish(EXPLORERS["generator"].run({})).charts)
@@ -140,8 +140,7 @@ def test_every_chart_and_table_of_the_book_can_be_saved(browser, site, built):
                 assert json.loads((built / urljoin(path, picture["data-chart"])).read_bytes())[
                     "marks"
                 ]
-            page.goto(site + path)
-            expect(page.locator("[data-explorer]:not([data-state])")).to_have_count(0)
+            visit(page, site + path)
             if parsed.select("article :is(table, [data-chart]):not([data-explorer] *)"):
                 page.locator(".lnn-save:not([data-explorer] *)").first.wait_for(state="attached")
             page.evaluate("document.querySelectorAll('.lnn-save summary').forEach(s => s.click())")

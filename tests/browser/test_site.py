@@ -4,16 +4,24 @@ from importlib.resources import files
 
 import pytest
 
+from tests.browser.reader import visit
 from tools.built import pages
 
 MOST_BYTES = 2_000_000
 WHOLE_SHEETS = {
-    "**/pydata-sphinx-theme.css*": files("pydata_sphinx_theme")
+    "pydata-sphinx-theme.": files("pydata_sphinx_theme")
     / "theme/pydata_sphinx_theme/static/styles/pydata-sphinx-theme.css",
-    "**/sphinx-design.min.css*": files("sphinx_design") / "static/sphinx-design.min.css",
-    "**/mystnb.*.css*": files("myst_nb") / "static/mystnb.css",
+    "sphinx-design.": files("sphinx_design") / "static/sphinx-design.min.css",
+    "mystnb.": files("myst_nb") / "static/mystnb.css",
 }
-# The style of one element of each kind.
+ADD_WHOLE_SHEET = """(name) => new Promise((loaded) => {
+  const trimmed = document.querySelector(`link[rel=stylesheet][href*="/${name}"]`);
+  const whole = Object.assign(trimmed.cloneNode(), { href: `${trimmed.href}&whole=${name}` });
+  whole.onload = () => loaded((window.sheets ??= []).push([trimmed.sheet, whole.sheet]));
+  trimmed.after(whole);
+})"""
+# One element of each kind, under the trimmed sheets and then the whole ones. Both are read in
+# one go, so that no script can change the page in between.
 STYLES = """() => {
   const kind = (element) => `${element.tagName}.${element.getAttribute("class")}`;
   const elements = document.querySelectorAll("body *:not(mjx-container *)");
@@ -24,7 +32,10 @@ STYLES = """() => {
   const describe = (style) => keys.map((key) => `${key}: ${style.getPropertyValue(key)}`);
   const styles = (element) => [null, "::before", "::after"]
     .flatMap((part) => describe(getComputedStyle(element, part))).join("\\n");
-  return Object.fromEntries([...kinds].map(([name, element]) => [name, styles(element)]));
+  return [0, 1].map((used) => {
+    for (const pair of sheets) pair.forEach((sheet, index) => (sheet.disabled = index !== used));
+    return Object.fromEntries([...kinds].map(([name, element]) => [name, styles(element)]));
+  });
 }"""
 
 
@@ -41,12 +52,6 @@ def context(browser):
             fetch = (url, ...rest) =>
               `${url}`.endsWith("runtime.json") ? new Promise(() => {}) : real(url, ...rest);""")
         yield context
-
-
-def visit(page, address):
-    page.goto(address)
-    page.evaluate("window.MathJax?.startup.promise")
-    page.evaluate("document.fonts.ready")
 
 
 def load(context, address):
@@ -75,21 +80,22 @@ def test_each_page_is_light_self_contained_and_free_of_errors(site, book, contex
 
 
 def test_trimming_the_style_sheets_changes_no_style(site, book, context):
-    trimmed, whole = context.new_page(), context.new_page()
-    for pattern, sheet in WHOLE_SHEETS.items():
-        whole.route(pattern, lambda route, request, sheet=sheet: route.fulfill(path=sheet))
+    page = context.new_page()
+    page.route(
+        "**/*whole=*",
+        lambda route: route.fulfill(path=WHOLE_SHEETS[route.request.url.split("=")[-1]]),
+    )
     for name in book:
-        for page in (trimmed, whole):
-            visit(page, site + name)
+        visit(page, site + name)
+        for sheet in WHOLE_SHEETS:
+            page.evaluate(ADD_WHOLE_SHEET, sheet)
         for width, theme in (1440, "light"), (360, "dark"):
-            styles = []
-            for page in (trimmed, whole):
-                page.set_viewport_size({"width": width, "height": 900})
-                page.emulate_media(color_scheme=theme)
-                page.wait_for_selector(f"html[data-theme={theme}]")
-                styles.append(page.evaluate(STYLES))
-            for kind, style in styles[1].items():
-                assert styles[0][kind] == style, f"{name}, {theme}: {kind}"
+            page.set_viewport_size({"width": width, "height": 900})
+            page.emulate_media(color_scheme=theme)
+            page.wait_for_selector(f"html[data-theme={theme}]")
+            trimmed, whole = page.evaluate(STYLES)
+            for kind, style in whole.items():
+                assert trimmed[kind] == style, f"{name}, {theme}: {kind}"
 
 
 def test_the_root_opens_the_landing_page_and_keeps_the_settings(site, context):

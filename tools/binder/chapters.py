@@ -59,19 +59,24 @@ class Book:
     def _link(self, link: re.Match[str], page: Path) -> str:
         rest = link["rest"] or ""
         if link["page"]:
-            return self._to(page.with_name(link["page"]), link["text"], rest)
+            return self._to(page.with_name(link["page"]), link["text"], rest, page)
         place = self.places.get(rest.removeprefix("#"))
         if not rest or not place:
             return link[0]
-        return self._to(place.page, link["text"] or place.title, rest)
+        return self._to(place.page, link["text"] or place.title, rest, page)
 
     def _equation(self, role: re.Match[str], page: Path) -> str:
         place = self.places[role["label"]]
-        return role[0] if place.page == page else self._to(place.page, place.title, "")
+        return role[0] if place.page == page else self._to(place.page, place.title, "", page)
 
-    def _to(self, page: Path, text: str, rest: str) -> str:
-        """A chapter opens in Jupyter. Other pages, and an explorer's settings, need the site."""
-        if page.with_suffix(".ipynb").exists() and not rest.startswith("?"):
+    def _to(self, page: Path, text: str, rest: str, here: Path) -> str:
+        """A chapter, or a section of this one, opens in Jupyter. The rest opens on the site.
+
+        Jupyter scrolls a notebook that it opens before the cells are drawn, and so misses the
+        section. Such a link is better than none only where there is no site.
+        """
+        section = rest.startswith("#") and (page == here or not self.site)
+        if page.with_suffix(".ipynb").exists() and (section or not rest):
             return f"[{text}]({page.stem}.ipynb{rest.replace('#', '#cell-id=')})"
         return f"[{text}]({self.site}book/{page.stem}.html{rest})" if self.site else text
 
