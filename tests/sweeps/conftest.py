@@ -8,10 +8,10 @@ import lnnlib
 
 
 @pytest.fixture(scope="session")
-def long():
-    """A sweep of 24 chunks that lasts long enough to be interrupted, and its command."""
+def many():
+    """A sweep of 24 chunks: its settings, its command and its table."""
     lr = [step / 10_000 for step in range(1, 25)]
-    settings = {"depths": [3, 8], "noise": 0.1, "lr": lr, "trials": 32, "steps": 150_000}
+    settings = {"depths": [3, 8], "noise": 0.1, "lr": lr, "trials": 32, "steps": 1_000}
     command = ["sweep"]
     for name, value in settings.items():
         command += [f"--{name}", *map(str, value if isinstance(value, list) else [value])]
@@ -20,12 +20,12 @@ def long():
 
 @pytest.fixture
 def launch():
-    """Start `python -m MODULE ...`. Whatever still runs at the end of the test is killed."""
+    """Start Python with these words. Whatever still runs at the end of the test is killed."""
     processes = []
 
-    def start(*words, module="lnnlib", **options):
+    def start(*words, **options):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options
-        processes.append(subprocess.Popen([sys.executable, "-m", module, *words], **options))
+        processes.append(subprocess.Popen([sys.executable, *words], **options))
         return processes[-1]
 
     yield start

@@ -32,15 +32,20 @@ def test_the_command_on_a_cluster_stores_the_same_bits(client, tmp_path):
     pd.testing.assert_frame_equal(lnnlib.read_sweep(tmp_path), here, check_exact=True)
 
 
-def test_a_killed_worker_changes_nothing(client, tmp_path, long, wait_for):
-    settings, _, whole = long
-    address, victim = client.run(os.getpid).popitem()
-    with ThreadPoolExecutor(1) as pool:
-        running = pool.submit(lnnlib.sweep, **settings, client=client, out=tmp_path)
-        wait_for(lambda: any(tmp_path.glob("*.parquet")) and client.processing()[address])
-        os.kill(victim, signal.SIGKILL)
-        assert not running.done()
-        pd.testing.assert_frame_equal(running.result(), whole, check_exact=True)
+def test_a_killed_worker_changes_nothing(client, tmp_path, many):
+    settings, _, whole = many
+    _, victim = client.run(os.getpid).popitem()
+
+    class Killer(distributed.WorkerPlugin):
+        """It strikes as the victim ends its first chunk, before anyone has that result."""
+
+        def transition(self, key, start, finish, **_):
+            if start == "executing" and os.getpid() == victim:
+                os.kill(victim, signal.SIGKILL)
+
+    client.register_plugin(Killer())
+    table = lnnlib.sweep(**settings, client=client, out=tmp_path)
+    pd.testing.assert_frame_equal(table, whole, check_exact=True)
     assert victim not in client.run(os.getpid).values()
 
 
@@ -58,7 +63,9 @@ def test_an_unreachable_scheduler_is_one_line(tmp_path, launch, form):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))  # held, so that nothing else can be listening there
         address = form.format(deaf.getsockname()[1])
-        process = launch("sweep", "--scheduler", address, "--out", tmp_path / "runs")
+        process = launch(
+            "-m", "lnnlib", "sweep", "--scheduler", address, "--out", tmp_path / "runs"
+        )
         (line,) = process.communicate()[1].splitlines()
     assert line.startswith(f"lnnlib: error: cannot reach a Dask scheduler at {address}")
     assert process.returncode == 2

@@ -9,7 +9,9 @@ import pytest
 import lnnlib
 
 SMALL = {"depths": [1, 3], "noise": 0.1, "lr": [0.01, 0.1, 5.0], "trials": 2, "steps": 100}
-FORMAT_1 = Path(__file__).with_name("format_1")  # SMALL, as stored then; never regenerate it
+# Sweeps as the releases of each format stored them. Never regenerate these folders.
+FORMAT_1, FORMAT_2 = (Path(__file__).with_name(f"format_{version}") for version in (1, 2))
+DECAYING = SMALL | {"lr": [0.1, 5.0], "weight_decay": [0.0, 0.1], "steps": 2_000}
 
 
 def contents(folder):
@@ -39,13 +41,18 @@ def test_a_folder_reads_back_with_lnnlib_or_pandas_alone(tmp_path, stored):
     assert plain.to_dict("list") == stored.to_dict("list")
 
 
-def test_format_1_opens_and_resumes(tmp_path):
-    table = lnnlib.read_sweep(FORMAT_1)
-    pd.testing.assert_frame_equal(table, lnnlib.sweep(**SMALL), rtol=1e-9)
-    assert table.status.value_counts()["diverged"] == 4
-    shutil.copytree(FORMAT_1, tmp_path, dirs_exist_ok=True)
+@pytest.mark.parametrize(
+    ("folder", "settings", "ends"),
+    [(FORMAT_1, SMALL, {"diverged": 4}), (FORMAT_2, DECAYING, {"diverged": 8, "stuck": 4})],
+    ids=["1", "2"],
+)
+def test_a_released_format_opens_and_resumes(tmp_path, folder, settings, ends):
+    table = lnnlib.read_sweep(folder)
+    pd.testing.assert_frame_equal(table, lnnlib.sweep(**settings), rtol=1e-9)
+    assert ends.items() <= table.status.value_counts().to_dict().items()
+    shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
     max(tmp_path.glob("*.parquet")).unlink()
-    pd.testing.assert_frame_equal(lnnlib.sweep(**SMALL, out=tmp_path), table, rtol=1e-9)
+    pd.testing.assert_frame_equal(lnnlib.sweep(**settings, out=tmp_path), table, rtol=1e-9)
 
 
 def test_a_missing_chunk_is_reported_and_is_all_that_is_redone(tmp_path, stored):
