@@ -176,7 +176,7 @@ def test_vectors_along_rows_give_the_bits_of_vectors_across_runs(options, shape)
         def block(_, recipe, runs):
             return kernel.Block.of(recipe.dtype, runs, lengthwise)
 
-        with patch.object(descent, "_block", block):
+        with patch.object(descent, "block_for", block):
             return errors(4, 0.3, 2, 5, train_rows=90, **options, **shape)
 
     assert_same_bits(run(lengthwise=True), run(lengthwise=False))

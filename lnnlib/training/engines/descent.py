@@ -9,7 +9,8 @@ from lnnlib.jobs import Job
 from lnnlib.models.architecture import Architecture
 from lnnlib.training.engines import kernel, network
 from lnnlib.training.engines.batches import batch_moments
-from lnnlib.training.engines.matrix import LONG, SHORT, scalar, shared, stored
+from lnnlib.training.engines.layout import block_for
+from lnnlib.training.engines.matrix import scalar, shared, stored
 from lnnlib.training.engines.network import Pattern, SymbolicLayers
 from lnnlib.training.engines.program import Index, Program, Value, in_vectors
 from lnnlib.training.engines.schedule import Schedule
@@ -18,10 +19,6 @@ from lnnlib.training.history import Finish, Log
 from lnnlib.training.problem import Goal, Problem
 from lnnlib.training.recipe import Recipe
 from lnnlib.training.update import OPTIMIZERS, Adam, Pace, update
-
-MOST_COPIES, FEW_COPIES = 6, 2  # few if they bring much data, which must stay in the cache
-SMALL_LAYER = 24  # parameters; a larger layer has enough independent work of its own
-LARGE_SIDE = 24  # a vector of runs with such a matrix outgrows the processor's first cache
 
 
 class Known(NamedTuple):
@@ -52,14 +49,11 @@ def write(program: Program, form: Form) -> None:
     columns = [state.part(length * part, (length, 1)) for part in range(parts)]
 
     def step(now: Index) -> None:
-        scale: Any
+        # All but Adam are linear in lr, so one product at the start saves one for each parameter.
+        scale: Any = 1.0 if optimizer is Adam else lr
+        pace = Pace(1.0, scale * decay)
         if optimizer is Adam:
-            scale, pace = (
-                1.0,
-                Pace(shared(program, "lr", now), decay, shared(program, "epsilon", now)),
-            )
-        else:  # these are linear in lr, so one product at the start saves one for each parameter
-            scale, pace = lr, Pace(1.0, lr * decay)
+            pace = Pace(shared(program, "lr", now), decay, shared(program, "epsilon", now))
 
         def move(tile: list[tuple[Any, Value]]) -> None:
             old = [[scalar(program, column.get(at, 0)) for column in columns] for at, _ in tile]
@@ -91,7 +85,7 @@ def train(
     known, packing = network.pack(Known(problem.moments, problem.goal))
     decays, batched = recipe.weight_decay > 0, bool(recipe.batch_size)
     form = Form(Pattern.of(shape), packing, recipe.optimizer, decays, batched, log.lines)
-    code = kernel.kernel(write, form, _block(shape, recipe, runs))
+    code = kernel.kernel(write, form, block_for(shape, recipe, runs))
 
     state = np.zeros((runs, length * (1 + len(OPTIMIZERS[recipe.optimizer]._fields))))
     state[:, : shape.count] = starts
@@ -130,22 +124,3 @@ def _unchanged(memory: kernel.Memory) -> Any:
     """Whether the first step ahead left each run as it was, so that every later one will."""
     before, after = (memory.blocks("copies")[:, copy::3] for copy in (0, 1))
     return ((before == after) | np.isnan(before)).all(axis=1).ravel()[: memory.runs]
-
-
-def _block(shape: Architecture, recipe: Recipe, runs: int) -> kernel.Block:
-    first, *later = (at.end - at.weights for at in shape.slots[:2] + shape.slots[1:][-1:])
-    most = FEW_COPIES if recipe.batch_size or shape.sizes[0] > SHORT else MOST_COPIES
-    copies = min(max(1, SMALL_LAYER // max([first // 2, *later, 1])), most)
-    side = max(shape.sizes)
-    lengthwise = side >= LONG if runs == 1 else side >= LARGE_SIDE and _mostly_long(shape)
-    return kernel.Block.of(recipe.dtype, runs, lengthwise, copies)
-
-
-def _mostly_long(shape: Architecture) -> bool:
-    """Whether little of the work is in short rows, where a lengthwise vector holds one number."""
-    features, outputs = shape.sizes[0], shape.sizes[-1]
-    rows = [(at.n_in if at.n_in > 1 else at.n_out, at.end - at.weights) for at in shape.slots]
-    short = sum(
-        outputs * count for length, count in [*rows, (features, features**2)] if length < LONG
-    )
-    return 16 * short < shape.work()
