@@ -9,11 +9,11 @@ from statistics import median
 from playwright.sync_api import Locator, Page
 
 from benchmarks.report import Row, measured
-from lnnlib.display.cells.cell import Cell
-from lnnlib.display.cells.needs import plan
 from tools import ROOT
 from tools.cells import chapters_with_cells, press, start_python
 from tools.chromium import MISSING, find_chromium, launched
+from tools.page.cell import Cell
+from tools.page.needs import plan
 from tools.serve import serving
 
 SITE = ROOT / "_build/html"

@@ -9,9 +9,9 @@ import sys
 import nbformat
 import pytest
 
-from lnnlib.display.cells.cell import Cell
 from tools import ROOT
 from tools.built import parse
+from tools.page.cell import Cell
 from tools.site.runnable import lacks
 
 BINDER = "https://mybinder.org/v2/gh/Someone/a-book/main?urlpath=lab/tree/book/toy.ipynb"

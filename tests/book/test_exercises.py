@@ -6,12 +6,12 @@ from functools import lru_cache
 
 import pytest
 
-from lnnlib.display.cells.cell import Cell
-from lnnlib.display.cells.needs import plan
 from lnnlib.exercises import NOT_YET, RIGHT
 from tools.chapters import chapters, read
 from tools.exercises import exercises, part
 from tools.handouts import is_withheld
+from tools.page.cell import Cell
+from tools.page.needs import plan
 
 EVERY = [
     pytest.param(chapter, one, id=f"{chapter.stem}-{number}")

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lnnlib.display.page import answer
 from lnnlib.explorers import EXPLORERS
 from lnnlib.explorers.controls import Box, Checks, Subset, Upload
 from lnnlib.jobs import finish
+from tools.page.explorers import answer
 
 QUICK = {"steps": 20_000, "trials": 20}
 

@@ -11,11 +11,11 @@ from typing import Any
 from nbformat import NotebookNode
 from sphinx.application import Sphinx
 
-from lnnlib.display.cells.cell import Cell
-from lnnlib.display.cells.needs import plan
 from lnnlib.display.markup import Markup, tag
 from tools.chapters import read
 from tools.exercises import part
+from tools.page.cell import Cell
+from tools.page.needs import plan
 from tools.site.execution import notebooks
 
 # What the page's Python lacks, and the words by which code asks for it.

@@ -80,6 +80,7 @@ def write_runtime(app: Sphinx) -> None:
         shutil.copyfile(wheel, folder / wheel.name)
         return f"wheels/{wheel.name}"
 
+    ours = wheels.build_library(folder), wheels.build_page_code(folder)
     runtime = {
         "pyodide": address("pyodide", "pyodide.mjs"),
         "charts": [
@@ -87,7 +88,7 @@ def write_runtime(app: Sphinx) -> None:
             address("@observablehq/plot", "dist/plot.umd.min.js"),
         ],
         "editor": [EDITOR] if npm.available() else [],
-        "python": [shipped(numpy), f"wheels/{wheels.build_library(folder).name}"],
+        "python": [shipped(numpy), *(f"wheels/{archive.name}" for archive in ours)],
         "tables": [shipped(wheel) for wheel in wheels.table_readers()],
     }
     (static / "runtime.json").write_text(json.dumps(runtime, indent=2) + "\n", "utf-8")

@@ -6,6 +6,7 @@ from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import mkdtemp
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from hatchling.builders.wheel import WheelBuilder
 
@@ -40,6 +41,13 @@ def table_readers() -> list[Path]:
 
 def build_library(folder: Path) -> Path:
     return Path(next(WheelBuilder(str(ROOT)).build(directory=str(folder), versions=["standard"])))
+
+
+def build_page_code(folder: Path) -> Path:
+    with ZipFile(target := folder / "page.zip", "w", ZIP_DEFLATED) as archive:
+        for file in ROOT / "tools/__init__.py", *sorted(ROOT.glob("tools/page/*.py")):
+            archive.write(file, file.relative_to(ROOT))
+    return target
 
 
 def _download(name: str, release: str, platform: str) -> Path:

@@ -45,7 +45,7 @@ export function ask(name, values, progress) {
   return request({ explorer: { name, values } }, progress);
 }
 
-/** Run a cell, and hand each of its outputs to `show`. See lnnlib/display/cells/session.py. */
+/** Run a cell, and hand each of its outputs to `show`. See tools/page/session.py. */
 export function runCell(cell, show) {
   return request({ cell }, show);
 }

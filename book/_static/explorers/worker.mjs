@@ -77,7 +77,7 @@ async function start(files) {
   const archives = Promise.all(files.python.map((address) => download(address)));
   [pyodide] = await Promise.all([startPyodide(files.pyodide[0]), archives]);
   (await archives).forEach(install);
-  pyodide.pyimport("lnnlib.display.page");
+  pyodide.pyimport("tools.page.explorers");
   postMessage({ ready: true });
 }
 
@@ -109,7 +109,7 @@ async function answer(id, { name, values }) {
     values[key] = await value?.arrayBuffer();
   }
   const given = pyodide.toPy(values);
-  const job = pyodide.pyimport("lnnlib.display.page").answer(name, given);
+  const job = pyodide.pyimport("tools.page.explorers").answer(name, given);
   try {
     for (let since = performance.now(); newest.get(name) === id; ) {
       const { done, value } = job.next();
@@ -128,6 +128,6 @@ async function answer(id, { name, values }) {
 
 async function run(id, cell) {
   if (cell.some(({ source }) => source.includes("read_table"))) await loadReaders();
-  session ??= pyodide.pyimport("lnnlib.display.cells.session").Session();
+  session ??= pyodide.pyimport("tools.page.session").Session();
   return session.answer(JSON.stringify(cell), (output) => postMessage({ id, report: JSON.parse(output) }));
 }

@@ -6,9 +6,9 @@ import traceback
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from lnnlib.display.cells.cell import Cell
 from lnnlib.display.notebook import Output
 from lnnlib.results.showable import Showable
+from tools.page.cell import Cell
 
 CHARACTERS, LINES, FIGURES, FRAMES = 20_000, 500, 20, 6
 FIGURE_CHARACTERS = 2_000_000

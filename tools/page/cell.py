@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from lnnlib.display.cells.names import Use, uses
+from tools.page.names import Use, uses
 
 SHOWING = {"display", "explore", "plot", "print", "show", "table"}
 DOUBT = "__doubt__"

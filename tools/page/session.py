@@ -20,9 +20,9 @@ from typing import Any
 
 import numpy as np
 
-from lnnlib.display.cells.cell import DOUBT, Cell
-from lnnlib.display.cells.needs import Step, plan
-from lnnlib.display.cells.outputs import Outputs, file_name
+from tools.page.cell import DOUBT, Cell
+from tools.page.needs import Step, plan
+from tools.page.outputs import Outputs, file_name
 
 _cell = lru_cache(maxsize=256)(Cell)  # a cell remembers what it has worked out about its code
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 
-from lnnlib.display.cells.cell import Cell
-from lnnlib.display.cells.names import Use
+from tools.page.cell import Cell
+from tools.page.names import Use
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""What the page's worker calls, from Pyodide."""
+"""An explorer's view, or one of its files, for the page."""
 
 import base64
 import json

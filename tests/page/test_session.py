@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lnnlib.display.cells import outputs
-from lnnlib.display.cells.cell import Cell
-from lnnlib.display.cells.needs import plan
-from lnnlib.display.cells.session import Session
+from tools.page import outputs
+from tools.page.cell import Cell
+from tools.page.needs import plan
+from tools.page.session import Session
 
 
 def chapter(*cells):

@@ -1,1 +1,0 @@
-"""Run a chapter's cells in the page, as the reader has edited them."""
