@@ -22,6 +22,7 @@ def pytest_runtest_setup(item: pytest.Item) -> Generator[None]:
         return compare(fresh, stored)
 
     item.compare_outputs = compare_static
+    item.output_timeout = 120  # Its own 5 s is short on a busy machine.
     # A drawing differs between machines. Its alt text, which holds its numbers, must not.
     item.parent.sanitize_patterns[EMBEDDED_IMAGE] = "data:image"
     with patch.dict(os.environ, KERNEL_ENVIRONMENT):  # The first cell's set-up starts the kernel.
