@@ -5,29 +5,29 @@ from typing import Any
 import numpy as np
 
 from lnnlib.analysis.statistics import share
-from lnnlib.charts.chart import Axis, Chart, dots, level, line, spans
+from lnnlib.charts.chart import Axis, Chart, dots, level, spans
 from lnnlib.charts.colours import BLUE, GREEN, GREY, depth_colour
-from lnnlib.charts.experiments import failed, left_out, mean_curve
+from lnnlib.charts.experiments import failed, left_out, mean_curves
 from lnnlib.charts.runs import counting_axis, fit_chart, share_axis, steps_axis, straight
 from lnnlib.results.comparison import Comparison
 
 EXACT = "least squares"
 STARTS_DRAWN = 3
-ENDINGS: dict[str, Any] = {
-    "converged": {"label": "network, converged", "colour": BLUE},
-} | dict.fromkeys(
-    ["unfinished", "oscillating", "stuck"],
-    {"label": "network, not converged", "colour": GREY, "dashed": True},
-)
+ARRIVED: Any = {"label": "network, converged", "colour": BLUE}
+ELSEWHERE: Any = {"label": "network, not converged", "colour": GREY, "dashed": True}
 
 
 def charts(result: Comparison) -> dict[str, Chart]:
     """The fit, the share that reached it, and the error curves, by name."""
-    named = {"fit": fit(result), "reached": reached(result), "train": errors(result, "train")}
-    return named | ({"test": errors(result, "test")} if result.test_rows else {})
+    named = {
+        "fit": best_line(result),
+        "reached": reached(result),
+        "train": _errors(result, "train"),
+    }
+    return named | ({"test": _errors(result, "test")} if result.test_rows else {})
 
 
-def fit(result: Comparison) -> Chart:
+def best_line(result: Comparison) -> Chart:
     """The exact line. With one feature, also where a few starts of each depth ended."""
     if len(result.targets) > 1:
         mean, spread = result.y.mean(axis=0), result.y.std(axis=0)
@@ -47,8 +47,9 @@ def fit(result: Comparison) -> Chart:
         )
     span, (slopes, intercepts), marks = np.array([result.x.min(), result.x.max()]), result.ends, []
     for run, status in np.ndenumerate(result.status[:, :STARTS_DRAWN]):
-        if status in ENDINGS:
-            marks.append(straight(span, slopes[run], intercepts[run], size=1, **ENDINGS[status]))
+        if status != "diverged":
+            style = ARRIVED if status == "converged" else ELSEWHERE
+            marks.append(straight(span, slopes[run], intercepts[run], size=1, **style))
     marks.append(straight(span, result.slope, result.intercept, EXACT, GREEN, size=3))
     alt = f"{result.target} against {result.names[0]}, with the exact line and networks' lines."
     return fit_chart(result.x, result.y, marks, alt, (result.names[0], result.target))
@@ -70,12 +71,9 @@ def reached(result: Comparison) -> Chart:
     return Chart(x, y, marks, alt, f"{failed(result.diverged)} {note}".strip())
 
 
-def errors(result: Comparison, split: str) -> Chart:
+def _errors(result: Comparison, split: str) -> Chart:
     steps, values = result.history.steps, getattr(result.history, f"{split}_mse")
-    marks = [
-        line(steps, mean_curve(runs), f"depth {depth}", depth_colour(depth))
-        for depth, runs in zip(result.depths, values, strict=True)
-    ]
+    marks = mean_curves(steps, result.depths, values)
     marks.append(level(getattr(result, f"best_{split}_mse"), EXACT, GREEN))
     alt = f"Mean {split} MSE against the step for each depth, with the exact line's as a level."
     note = left_out(result.status == "diverged")

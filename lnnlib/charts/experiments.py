@@ -1,5 +1,6 @@
 """Charts of many runs: the paper's two figures, and their relatives."""
 
+from collections.abc import Sequence
 from itertools import cycle
 from typing import Any
 
@@ -23,10 +24,7 @@ def curves(result: Experiment, of: str = "deviation", log: bool = False) -> Char
     It shows the first noise level.
     """
     values, steps = getattr(result.history, of)[:, 0], result.history.steps
-    marks = [
-        line(steps, mean_curve(runs), f"depth {depth}", depth_colour(depth))
-        for depth, runs in zip(result.depths, values, strict=True)
-    ]
+    marks = mean_curves(steps, result.depths, values)
     label = f"mean {NAMES[of]}, β = {result.noise[0]:g}"
     alt = f"Curves of {label} against the training step, one for each depth."
     x = Axis("step", (0, max(steps[-1], 1)))
@@ -73,9 +71,13 @@ def with_interval(
     ]
 
 
-def mean_curve(runs: Array) -> Array:
-    """The mean over [run, record] of the runs that never diverge."""
-    return summarise(runs[np.isfinite(runs[:, -1])].T).mean
+def mean_curves(steps: Any, depths: Sequence[int], errors: Array) -> list[Mark]:
+    """From [depth, run, record], each depth's mean over the runs that never diverge."""
+    means = (summarise(runs[np.isfinite(runs[:, -1])].T).mean for runs in errors)
+    return [
+        line(steps, mean, f"depth {depth}", depth_colour(depth))
+        for depth, mean in zip(depths, means, strict=True)
+    ]
 
 
 def failed(diverged: Any, outcome: str = "They count as not converged.") -> str:

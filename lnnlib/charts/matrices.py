@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from lnnlib.charts.chart import Axis, Chart, tiles
-from lnnlib.charts.ticks import written
+from lnnlib.text.wording import written
 
 
 def heat_map(

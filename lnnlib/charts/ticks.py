@@ -3,21 +3,11 @@
 import math
 from collections.abc import Sequence
 
-from lnnlib.text.wording import SUPERSCRIPTS
+from lnnlib.text.wording import written
 
 MOST_POWERS = 8
 _WIDTHS = {",. ": 0.33, "⁰¹²³⁴⁵⁶⁷⁸⁹": 0.42, "−×": 0.84, "%mwMW…": 0.98}
 EMS = {letter: width for letters, width in _WIDTHS.items() for letter in letters}
-
-
-def written(value: float, plain: tuple[float, float] = (1e-4, 1e9), digits: int = 10) -> str:
-    """A number in full where its size is in the `plain` range, and otherwise like 2×10²¹."""
-    if value == 0 or plain[0] <= abs(value) < plain[1]:
-        return f"{value:,.{digits}g}".replace("-", "−")
-    mantissa, power = f"{value:.{digits - 1}e}".split("e")
-    factor = mantissa.rstrip("0").rstrip(".").replace("-", "−") + "×"
-    factor = {"1×": "", "−1×": "−"}.get(factor, factor)
-    return f"{factor}10{str(int(power)).translate(SUPERSCRIPTS)}"
 
 
 def ems(text: str) -> float:

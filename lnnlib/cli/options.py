@@ -33,12 +33,12 @@ def add_options(
         if kind is bool:
             parser.add_argument(flag, action=argparse.BooleanOptionalAction, **details)
         elif name in lists or isinstance(option.default, tuple):
-            _add_list(parser, flag, {int: wholes, float: float}.get(kind, str), **details)
+            _add_list(parser, flag, {int: integers, float: float}.get(kind, str), **details)
         else:
-            parser.add_argument(flag, type={int: whole, float: float}.get(kind, str), **details)
+            parser.add_argument(flag, type={int: integer, float: float}.get(kind, str), **details)
 
 
-def whole(text: str) -> int:
+def integer(text: str) -> int:
     """A whole number, also written as 1e6 or 10_000."""
     try:
         return int(text)
@@ -48,10 +48,10 @@ def whole(text: str) -> int:
         return int(float(text))
 
 
-def wholes(text: str) -> list[int]:
+def integers(text: str) -> list[int]:
     """A whole number, or a range such as 1-10."""
     if not (ends := re.fullmatch(r"(\d+)-(\d+)", text)):
-        return [whole(text)]
+        return [integer(text)]
     span = range(int(ends[1]), int(ends[2]) + 1)
     if not 0 < len(span) <= MAX_DEPTH:
         raise argparse.ArgumentTypeError(f"a range must rise, by less than {MAX_DEPTH:,}: {text}")

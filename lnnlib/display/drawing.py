@@ -65,13 +65,16 @@ def save(chart: Chart, path: str | Path) -> None:
     """Write a chart, with its legend, in the format that the file's name ends in."""
     with styled():
         figure = draw(lay_out(chart))
-        (axes,) = figure.axes
-        handles, labels = axes.get_legend_handles_labels()
-        if entries := dict(zip(labels, handles, strict=True)):  # each label once
-            axes.legend(
-                entries.values(), entries, loc="upper left", bbox_to_anchor=(1, 1.05), frameon=False
-            )
+        add_legend(figure.axes[0], loc="upper left", bbox_to_anchor=(1, 1.05))
         figure.savefig(path, dpi=216, bbox_inches="tight", facecolor="white")
+
+
+def add_legend(axes: Axes, **place: Any) -> None:
+    """Each label once, as plain text."""
+    handles, labels = axes.get_legend_handles_labels()
+    if entries := dict(zip(labels, handles, strict=True)):
+        for text in axes.legend(entries.values(), entries, frameon=False, **place).get_texts():
+            text.set_parse_math(False)
 
 
 def draw(plan: dict[str, Any]) -> Figure:

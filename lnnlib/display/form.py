@@ -1,7 +1,6 @@
 """An explorer as HTML: native inputs, and its view of the defaults."""
 
 import json
-from collections import defaultdict
 
 from lnnlib.display import markup
 from lnnlib.display.markup import Markup, tag
@@ -20,11 +19,12 @@ INPUT = {"disabled": True, "autocomplete": "off"}
 
 def form(explorer: Explorer, view: View) -> Markup:
     status = tag("div", tag("p", NOT_LIVE, aria_live="polite"), class_="lnn-status")
+    folds = (_fold(explorer.name, *fold) for fold in explorer.folds.items())
     declared = {name: one.describe() for name, one in explorer.controls.items()}
     return tag(
         "div",
         tag("div", tag("strong", explorer.title), _button("Reset"), class_="lnn-heading"),
-        tag("div", *_controls(explorer), status, class_="lnn-settings"),
+        tag("div", *folds, status, class_="lnn-settings"),
         pictures(view.charts),
         tag("p", view.reading, class_="lnn-reading", role="status"),
         tag("div", markup.details(view), class_="lnn-details"),
@@ -38,15 +38,11 @@ def form(explorer: Explorer, view: View) -> Markup:
     )
 
 
-def _controls(explorer: Explorer) -> list[Markup]:
-    folds = defaultdict(list)
-    for name, control in explorer.controls.items():
-        folds[getattr(control, "fold", "")].append(_control(explorer.name, name, control))
-    grids = {title: tag("div", *inputs, class_="lnn-controls") for title, inputs in folds.items()}
-    return [
-        tag("details", tag("summary", title), grid) if title else grid
-        for title, grid in grids.items()
-    ]
+def _fold(explorer: str, title: str, controls: dict[str, Control]) -> Markup:
+    grid = tag(
+        "div", *(_control(explorer, *one) for one in controls.items()), class_="lnn-controls"
+    )
+    return tag("details", tag("summary", title), grid) if title else grid
 
 
 def _control(explorer: str, name: str, declared: Control) -> Markup:

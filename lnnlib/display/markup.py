@@ -50,7 +50,7 @@ def _entry(mark: Mark) -> Markup:
     return tag("span", swatch, f" {mark.label}", style="white-space:nowrap;margin:0 0.3em")
 
 
-def table(rows: Rows, caption: str = "") -> Markup:
+def html_table(rows: Rows, caption: str = "") -> Markup:
     header, *body = rows
     element = tag(
         "table",
@@ -70,12 +70,12 @@ def _row(first: str, *rest: str) -> Markup:
 def details(view: View) -> Markup:
     """What follows an explorer's reading: its notes and tables."""
     tables = [
-        _captioned(one, unfold=not view.charts) if isinstance(one, Captioned) else table(one)
+        _captioned(one, unfold=not view.charts) if isinstance(one, Captioned) else html_table(one)
         for one in view.tables
     ]
     return join([*(tag("p", note) for note in view.notes), *tables])
 
 
 def _captioned(one: Captioned, unfold: bool) -> Markup:
-    parts = tag("summary", one.caption), table(one.rows, one.caption)
+    parts = tag("summary", one.caption), html_table(one.rows, one.caption)
     return tag("details", *parts, open=unfold or not one.folded)

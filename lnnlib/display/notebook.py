@@ -40,7 +40,7 @@ def show(*charts: Chart, caption: str = "") -> Output:
 def table(rows: Sequence[Sequence[Any]], caption: str = "") -> Output:
     """Rows as a table, with the header first."""
     texts = [[text if isinstance(text, str) else str(text) for text in row] for row in rows]
-    return figure(markup.table(texts, caption), caption, as_text(texts))
+    return figure(markup.html_table(texts, caption), caption, as_text(texts))
 
 
 def explore(name: str) -> Output:

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from lnnlib.charts import Axis, Chart
 from lnnlib.charts.layout import lay_out
-from lnnlib.display.drawing import draw_marks
+from lnnlib.display.drawing import add_legend, draw_marks
 
 INCHES = 4.8, 4.0
 
@@ -22,7 +22,7 @@ class Plot(Figure):
         return picture.getvalue()
 
 
-def plot(charts: Sequence[Chart]) -> Figure:
+def as_figure(charts: Sequence[Chart]) -> Figure:
     """Two charts to a row, each over its own legend."""
     columns, rows = min(len(charts), 2), (len(charts) + 1) // 2
     figure = Plot((INCHES[0] * columns, INCHES[1] * rows), layout="constrained")
@@ -42,14 +42,10 @@ def _draw(axes: Axes, chart: Chart) -> None:
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(alpha=0.3)
     axes.set_axisbelow(True)
-    handles, labels = axes.get_legend_handles_labels()
-    if entries := dict(zip(labels, handles, strict=True)):  # each label once
-        legend = axes.legend(
-            entries.values(), entries, loc="upper center", bbox_to_anchor=(0.5, -0.2),
-            ncols=3 if max(map(len, entries)) < 16 else 2, fontsize="small", frameon=False,
-        )  # fmt: skip
-        for text in legend.get_texts():
-            text.set_parse_math(False)
+    columns = 3 if all(len(mark.label) < 16 for mark in chart.marks) else 2
+    add_legend(
+        axes, loc="upper center", bbox_to_anchor=(0.5, -0.2), ncols=columns, fontsize="small"
+    )
 
 
 def _rule(ruler: Ruler, axis: Axis) -> None:

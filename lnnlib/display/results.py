@@ -17,7 +17,7 @@ from lnnlib.text.wording import Rows, number
 MOST_TERMS = 12
 
 
-def charts(result: Run | Experiment | Comparison) -> list[Chart]:
+def _charts(result: Run | Experiment | Comparison) -> list[Chart]:
     match result:
         case Run():
             errors = histories.errors(result.history, result.best_train_mse)
@@ -30,13 +30,13 @@ def charts(result: Run | Experiment | Comparison) -> list[Chart]:
 
 def plot(result: Run | Experiment | Comparison) -> Any:
     if IN_BROWSER:
-        return show(*charts(result))
+        return show(*_charts(result))
     from lnnlib.display import plotting
 
-    return plotting.plot(charts(result))
+    return plotting.as_figure(_charts(result))
 
 
-def summary(result: Run | Experiment | Comparison) -> Output:
+def as_output(result: Run | Experiment | Comparison) -> Output:
     """Tables, what a reader must know of them, and then the charts."""
     match result:
         case Run():
@@ -49,7 +49,7 @@ def summary(result: Run | Experiment | Comparison) -> Output:
             exact = table(result.line_table(), f"{result.line_title}.")
             parts = [exact, table(result.table(), result.method)]
             parts += map(_note, result.notes())
-    html = markup.join([part.html for part in (*parts, show(*charts(result)))])
+    html = markup.join([part.html for part in (*parts, show(*_charts(result)))])
     return Output(html, "\n\n".join(part.text for part in parts))
 
 

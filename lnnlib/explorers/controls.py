@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, Self, TypeAlias
 
-from lnnlib.charts.ticks import written
+from lnnlib.text.wording import written
 
 
 @dataclass(frozen=True)
@@ -136,6 +136,7 @@ def _decades(first: float, last: float, digits: Sequence[int]) -> list[float]:
     return [int(value) if first >= 1 else float(value) for value in within]
 
 
+STEP_SIZE = "Step size α"
 SEED = Slider("Seed", range(100), 0)
 
 

@@ -9,8 +9,17 @@ from lnnlib.charts.experiments import failed, share_curve, with_interval
 from lnnlib.charts.runs import counting_axis, share_axis, steps_axis
 from lnnlib.experiments.design import design
 from lnnlib.experiments.experiment import conduct
-from lnnlib.explorers.controls import SEED, Menu, Slider, depth_slider, evenly, one_two_five
-from lnnlib.explorers.explorer import View, explorer, remembered
+from lnnlib.explorers.controls import (
+    SEED,
+    STEP_SIZE,
+    Menu,
+    Slider,
+    depth_slider,
+    evenly,
+    one_two_five,
+)
+from lnnlib.explorers.explorer import View, explorer
+from lnnlib.explorers.memory import remembered
 from lnnlib.jobs import Job
 from lnnlib.models.starts import STARTS
 from lnnlib.text.wording import percent, waiting
@@ -23,7 +32,7 @@ CHANGES: dict[str, Slider | Menu] = {
     "width": Slider("Width", range(1, 5), 1),
     "init": Menu("Start", STARTS),
     "optimizer": Menu("Optimiser", tuple(OPTIMIZERS)),
-    "lr": Slider("Step size α", one_two_five(1e-4, 1), 1e-3),
+    "lr": Slider(STEP_SIZE, one_two_five(1e-4, 1), 1e-3),
 }
 BASELINES = (
     "The other two models keep the paper's settings, whatever you choose: width 1, the default "

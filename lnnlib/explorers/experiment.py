@@ -1,7 +1,6 @@
 """Chapters 3 and 6: the paper's data, its table, and how much that table wobbles."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -13,16 +12,23 @@ from lnnlib.checks import Array
 from lnnlib.data.generator import synthetic
 from lnnlib.data.published import PAPER_DEPTHS, PAPER_NOISE, paper_table
 from lnnlib.experiments.design import design
-from lnnlib.experiments.experiment import conduct
-from lnnlib.explorers.controls import SEED, Checks, Slider, depth_slider, evenly, one_two_five
-from lnnlib.explorers.explorer import View, explorer, remembered
-from lnnlib.jobs import Job, part
+from lnnlib.explorers.controls import (
+    SEED,
+    STEP_SIZE,
+    Checks,
+    Slider,
+    depth_slider,
+    evenly,
+    one_two_five,
+)
+from lnnlib.explorers.explorer import View, explorer
+from lnnlib.explorers.memory import extended, remembered
+from lnnlib.jobs import Job
 from lnnlib.models.regression import least_squares
 from lnnlib.results.experiment import Experiment
 from lnnlib.text.wording import number
 
 REPEATS, REPEAT_SIZES = 20, one_two_five(10, 500)
-STEP_SIZE = "Step size α"
 
 
 @explorer(
@@ -80,7 +86,7 @@ def rerun(
 ) -> Job[View]:
     if not depths or not noise:
         return View([], "Choose at least one depth and one noise level.")
-    result = yield from conduct(design(sorted(depths), sorted(noise), trials, steps, lr, seed))
+    result = yield from extended(design(sorted(depths), sorted(noise), trials, steps, lr, seed))
     ends = dict.fromkeys([result.depths[0], result.depths[-1]])
     reading = (
         f"{result.test_mse.size:,} networks, {steps:,} steps each. At β = {result.noise[0]:g}, "
@@ -100,13 +106,9 @@ def _outcome(result: Experiment, depth: int) -> str:
 
 @remembered
 def _errors(depth: int, trials: int, seed: int) -> Job[Array]:
-    """The test MSEs of all the repeats. Those of the slider's stop before are among them."""
-    fewer = max((int(size) for size in REPEAT_SIZES if size < trials), default=0)
-    known: Any = (yield from part(_errors(depth, fewer, seed), 0, trials, fewer)) if fewer else []
-    more = REPEATS * (trials - fewer)
-    plan = design(depth, PAPER_NOISE[0], more, seed=seed, first_trial=len(known))
-    result = yield from part(conduct(plan, record=[]), fewer, trials, trials - fewer)
-    return np.append(known, result.test_mse)
+    """The test MSEs of all the repeats."""
+    result = yield from extended(design(depth, PAPER_NOISE[0], REPEATS * trials, seed=seed), [])
+    return result.test_mse
 
 
 @explorer(

@@ -2,17 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache, wraps
 from string import Template
 from textwrap import dedent
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, TypeVar
 
 from lnnlib.charts import Chart
 from lnnlib.explorers.controls import Control
 from lnnlib.jobs import Job
 from lnnlib.text.wording import Rows
-
-RESULTS_REMEMBERED = 32
 
 
 @dataclass(frozen=True)
@@ -43,8 +40,6 @@ class View:
 
 
 Function = TypeVar("Function", bound=Callable[..., View | Job[View]])
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -54,6 +49,14 @@ class Explorer:
     controls: Mapping[str, Control]
     function: Callable[..., View | Job[View]]
     python: str | Callable[..., str] = ""
+
+    @property
+    def folds(self) -> dict[str, dict[str, Control]]:
+        """The controls under each fold's title. Those under "" are not folded."""
+        folds: dict[str, dict[str, Control]] = {}
+        for name, control in self.controls.items():
+            folds.setdefault(getattr(control, "fold", ""), {})[name] = control
+        return folds
 
     def run(self, values: Mapping[str, Any]) -> Job[View]:
         """The view for these values, and for the defaults of the other controls."""
@@ -89,20 +92,3 @@ def explorer(
         return function
 
     return register
-
-
-def remembered(job: Callable[Arguments, Job[Result]]) -> Callable[Arguments, Job[Result]]:
-    """`lru_cache` for a job. A job that is interrupted leaves nothing behind."""
-
-    @lru_cache(RESULTS_REMEMBERED)
-    def shelf(*_: Any) -> list[Result]:
-        return []
-
-    @wraps(job)
-    def remembering(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Job[Result]:
-        kept = shelf(arguments, tuple(keywords.items()))
-        if not kept:
-            kept.append((yield from job(*arguments, **keywords)))
-        return kept[0]
-
-    return remembering

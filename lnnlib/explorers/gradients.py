@@ -21,14 +21,22 @@ from lnnlib.charts.runs import counting_axis
 from lnnlib.checks import Array
 from lnnlib.data.generator import synthetic
 from lnnlib.experiments.run import train
-from lnnlib.explorers.controls import SEED, Menu, Slider, depth_slider, evenly, one_two_five
+from lnnlib.explorers.controls import (
+    SEED,
+    STEP_SIZE,
+    Menu,
+    Slider,
+    depth_slider,
+    evenly,
+    one_two_five,
+)
 from lnnlib.explorers.explorer import View, explorer
 from lnnlib.models.blueprint import start
 from lnnlib.models.layers import collapse
 from lnnlib.results.run import Run
 from lnnlib.text.wording import number
 
-MOST_LAYERS, STEP_SIZE = 10, "Step size α"
+MOST_LAYERS = 10
 LANDSCAPE_STEPS, LEAST_LOSS = 400, 1e-6
 
 

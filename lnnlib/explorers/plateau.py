@@ -16,8 +16,9 @@ from lnnlib.data.generator import synthetic
 from lnnlib.experiments.design import design
 from lnnlib.experiments.experiment import conduct
 from lnnlib.experiments.run import train
-from lnnlib.explorers.controls import SEED, Slider, evenly, one_two_five, powers_of_ten
-from lnnlib.explorers.explorer import View, explorer, remembered
+from lnnlib.explorers.controls import SEED, STEP_SIZE, Slider, evenly, one_two_five, powers_of_ten
+from lnnlib.explorers.explorer import View, explorer
+from lnnlib.explorers.memory import remembered
 from lnnlib.jobs import Job
 from lnnlib.models.regression import least_squares
 from lnnlib.results.run import Run
@@ -30,7 +31,7 @@ ONE_RUNS_RECORDS, MANY_RUNS_RECORDS = by_ratio(LAST), by_ratio(FOREVER, per_deca
 DEPTH = Slider("Depth (layers)", (*range(2, 11), 12, 15, 20, 30, 40, 50), 10)
 TIMES = [*by_ratio(10**6, per_decade=10).tolist(), *powers_of_ten(10**7, LAST)]
 TIME = Slider("Step", TIMES, PAPER_STEPS, plays=True, mark=PAPER_STEPS)
-STEP_SIZE = Slider("Step size α", one_two_five(1e-3, 1), 1e-3)
+STEP_SIZES = one_two_five(1e-3, 1)
 UNSETTLED = "diverged", "oscillating"
 STOP = upright(PAPER_STEPS, "the paper stops")
 
@@ -229,7 +230,7 @@ def shares(depth: int, trials: int, seed: int) -> Job[View]:
     start=Slider("Starting slope m(0)", one_two_five(1e-6, 0.5), 1e-3),
     ratio=Slider("Starting w₁/w₂", one_two_five(1, 1_000), 1, mark=1),
     bias=Slider("Starting b₁", evenly(0, 1, 0.05), 0.0),
-    lr=STEP_SIZE,
+    lr=Slider(STEP_SIZE, STEP_SIZES, 1e-3),
 )
 def theory(start: float, ratio: float, bias: float, lr: float) -> View:
     layers = [([[np.sqrt(start * ratio)]], [bias]), ([[np.sqrt(start / ratio)]], [0])]
@@ -265,9 +266,9 @@ def _learn_y_equals_x(layers: Any, lr: float) -> Run:
 
 def _too_large(layers: Any, lr: float) -> str:
     """`run.advice` would keep the number of steps, and could name a size that the slider lacks."""
-    smaller = (size for size in reversed(STEP_SIZE.values) if size < lr)
+    smaller = (size for size in reversed(STEP_SIZES) if size < lr)
     calm = next(size for size in smaller if _learn_y_equals_x(layers, size).status not in UNSETTLED)
     return (
-        f"Descent cannot settle: the step is too large for this start. With {STEP_SIZE.label} = "
+        f"Descent cannot settle: the step is too large for this start. With {STEP_SIZE} = "
         f"{calm:g} it neither diverges nor oscillates."
     )

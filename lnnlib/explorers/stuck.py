@@ -22,7 +22,15 @@ from lnnlib.charts.runs import share_axis
 from lnnlib.experiments.design import design
 from lnnlib.experiments.experiment import conduct
 from lnnlib.experiments.run import train
-from lnnlib.explorers.controls import SEED, Menu, Slider, depth_slider, evenly, one_two_five
+from lnnlib.explorers.controls import (
+    SEED,
+    STEP_SIZE,
+    Menu,
+    Slider,
+    depth_slider,
+    evenly,
+    one_two_five,
+)
 from lnnlib.explorers.explorer import View, explorer
 from lnnlib.jobs import Job
 from lnnlib.text.endings import tally
@@ -30,7 +38,7 @@ from lnnlib.text.wording import number
 
 STEPS, LAST_STEPS, TRIALS = 100, 20, 100
 STEP_SIZES = [0.01, 0.015, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 1.0, 1.5]
-LABELS = {"lr": "Step size α", "weight_decay": "Weight decay λ"}
+LABELS = {"lr": STEP_SIZE, "weight_decay": "Weight decay λ"}
 
 
 def _largest_step(slope: Any, depth: int) -> Any:

@@ -129,7 +129,7 @@ class Comparison(Runs, Showable):
             for name, value in vars(recipe).items()
             if name not in ("steps", "lr", "seed") and value != getattr(Recipe(), name)
         }
-        return method + (f"\nThey use {endings.settings(changed)}." if changed else "")
+        return method + (f"\nThey use {endings.spelled(changed)}." if changed else "")
 
     @property
     def line_title(self) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 from lnnlib.analysis.statistics import summarise
 from lnnlib.results.showable import Showable
 from lnnlib.text import endings
-from lnnlib.text.wording import Rows, as_text, cell, count, model_name
+from lnnlib.text.wording import Rows, as_text, cell, model_name
 from lnnlib.training.design import Design
 from lnnlib.training.runs import Runs
 from lnnlib.training.survival import survivable
@@ -54,7 +54,7 @@ class Experiment(Runs, Showable):
                 "" if trials == self.design.trials else f" in trials {trials[0]} to {trials[-1]}"
             )
             said.append(
-                f"With {endings.settings(changes, labels)}, none diverges or oscillates{where}."
+                f"With {endings.spelled(changes, labels)}, none diverges or oscillates{where}."
             )
         return " ".join(said)
 
@@ -67,8 +67,7 @@ class Experiment(Runs, Showable):
     @property
     def title(self) -> str:
         """What `table` shows."""
-        trials, recipe = len(self.design.trials), self.design.recipe
-        steps = f"{count(recipe.steps)} steps" + " of gradient flow" * (recipe.engine == "flow")
+        trials, steps = len(self.design.trials), endings.length(self.design.recipe)
         return f"Test MSE after {steps}: mean ± sd of {trials:,} trials"
 
     def __str__(self) -> str:

@@ -9,7 +9,7 @@ from lnnlib.models.layers import Layers
 from lnnlib.models.line import Line
 from lnnlib.results.showable import Showable
 from lnnlib.text import endings
-from lnnlib.text.wording import count, number
+from lnnlib.text.wording import number
 from lnnlib.training.advice import Attempt, Outcome, advise
 from lnnlib.training.history import RunHistory
 from lnnlib.training.status import STATUS_OF, Ending
@@ -80,7 +80,7 @@ class Run(Line, Showable):
             gain = (
                 "converges" if outcome.ending == Ending.CONVERGED else f"ends at an MSE of {error}"
             )
-            said.append(f"With {endings.settings(changes, labels)} it {gain}.")
+            said.append(f"With {endings.spelled(changes, labels)} it {gain}.")
         elif self._ending != Ending.CONVERGED:
             said.append("None of the changes that were tried helped.")
         return " ".join(said)
@@ -106,7 +106,7 @@ class Run(Line, Showable):
 
     def _verdict(self, labels: endings.Names) -> str:
         recipe = self._attempt.recipe
-        steps = f"{count(recipe.steps)} steps" + " of gradient flow" * (recipe.engine == "flow")
+        steps = endings.length(recipe)
         if self._ending == Ending.UNFINISHED:
             return f"Not yet at the least-squares line after {steps}."
         if self._ending != Ending.CONVERGED:

@@ -21,4 +21,4 @@ class Showable:
         return Showable.display().plot(self)
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        return Showable.display().summary(self)._repr_mimebundle_()
+        return Showable.display().as_output(self)._repr_mimebundle_()

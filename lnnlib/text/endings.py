@@ -26,7 +26,7 @@ CAUSES = {
 UNSTABLE = "Plain descent at {lr} would not be stable where {which}, so it would not get there."
 
 
-def settings(changes: Mapping[str, Any], labels: Names = None) -> str:
+def spelled(changes: Mapping[str, Any], labels: Names = None) -> str:
     """Settings as Python's keywords, or under their labels."""
 
     def one(name: str, value: Any) -> str:
@@ -38,15 +38,19 @@ def settings(changes: Mapping[str, Any], labels: Names = None) -> str:
     return " and ".join(one(*change) for change in changes.items())
 
 
+def length(recipe: Recipe) -> str:
+    return f"{count(recipe.steps)} steps" + " of gradient flow" * (recipe.engine == "flow")
+
+
 def cause(ending: Ending, recipe: Recipe, labels: Names = None) -> str:
-    own = {name: settings({name: value}, labels) for name, value in vars(recipe).items()}
+    own = {name: spelled({name: value}, labels) for name, value in vars(recipe).items()}
     start = own["init"] if isinstance(recipe.init, str) else "as given"
     start += f", {own['init_scale']}" * (recipe.init_scale != 1)
     return CAUSES[ending].format(**own, start=start, precision=recipe.dtype)
 
 
 def unstable(recipe: Recipe, which: str, labels: Names = None) -> str:
-    return UNSTABLE.format(lr=settings({"lr": recipe.lr}, labels), which=which)
+    return UNSTABLE.format(lr=spelled({"lr": recipe.lr}, labels), which=which)
 
 
 def tally(runs: Runs, recipe: Recipe, labels: Names = None) -> list[str]:

@@ -26,9 +26,18 @@ def number(value: Any, digits: int = 3) -> str:
         return "too large to hold"
     rounded = float(f"{value:.{digits}g}")
     if 1e9 <= abs(rounded) < np.inf:
-        mantissa, power = f"{rounded:.{digits - 1}e}".split("e")
-        return f"{float(mantissa):.{digits}g}×10{str(int(power)).translate(SUPERSCRIPTS)}"
+        return written(rounded, digits=digits)
     return f"{rounded:,.0f}" if 10 ** (digits - 1) <= abs(rounded) else f"{value:.{digits}g}"
+
+
+def written(value: float, plain: tuple[float, float] = (1e-4, 1e9), digits: int = 10) -> str:
+    """A number in full where its size is in the `plain` range, and otherwise like 2×10²¹."""
+    if value == 0 or plain[0] <= abs(value) < plain[1]:
+        return f"{value:,.{digits}g}".replace("-", "−")
+    mantissa, power = f"{value:.{digits - 1}e}".split("e")
+    factor = mantissa.rstrip("0").rstrip(".").replace("-", "−") + "×"
+    factor = {"1×": "", "−1×": "−"}.get(factor, factor)
+    return f"{factor}10{str(int(power)).translate(SUPERSCRIPTS)}"
 
 
 def percent(estimate: Estimate) -> str:

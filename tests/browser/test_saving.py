@@ -37,7 +37,7 @@ def show(each_browser, site):
         def showing(*charts, rows=None):
             with pytest.MonkeyPatch.context() as patch:
                 patch.setattr(pictures, "IN_BROWSER", True)
-                html = markup.table(rows) if rows else pictures.pictures(charts)
+                html = markup.html_table(rows) if rows else pictures.pictures(charts)
             page.evaluate(COMPLETE, [html, f"{site}_static/explorers/figures.mjs"])
             return page.locator("article > div").last
 

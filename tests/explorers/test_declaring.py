@@ -1,6 +1,12 @@
+import numpy as np
+
+import lnnlib
 from lnnlib.charts import depth_colour
+from lnnlib.experiments.design import design
+from lnnlib.explorers import memory
 from lnnlib.explorers.controls import Menu, Slider, one_two_five, powers_of_ten
-from lnnlib.explorers.explorer import Explorer, remembered
+from lnnlib.explorers.explorer import Explorer
+from lnnlib.explorers.memory import extended, remembered
 from lnnlib.jobs import finish
 
 
@@ -36,3 +42,23 @@ def test_sliders_reach_huge_counts_exactly_and_write_them_briefly():
 def test_each_depth_has_its_own_colour():
     assert len({depth_colour(depth) for depth in range(1, 51)}) == 50
     assert (depth_colour(1), depth_colour(10)) == ("#0d0887", "#fca636")
+
+
+def test_an_extended_experiment_trains_only_new_trials_and_has_the_same_bits(monkeypatch):
+    settings, trained, fit = (
+        {"noise": [0.1, 0.3], "steps": 300, "lr": 0.3, "seed": 7},
+        [],
+        memory.fit,
+    )
+    monkeypatch.setattr(
+        memory, "fit", lambda task, *more: trained.append(task.trials) or fit(task, *more)
+    )
+    abandoned = extended(design([1, 4], trials=50, **settings))
+    next(abandoned), abandoned.close(), trained.clear()
+    for depths, trials in ([1, 4], 5), ([1, 4], 20), ([1, 4], 10), ([3], 20), ([1, 4], 21):
+        ours = finish(extended(design(depths, trials=trials, **settings)))
+        whole = lnnlib.run_experiment(depths, trials=trials, **settings)
+        np.testing.assert_equal(vars(ours.history), vars(whole.history))
+        np.testing.assert_equal(ours.columns(), whole.columns())
+        assert str(ours) == str(whole)
+    assert trained == [range(5), range(5, 20), range(20), range(20, 21)]

@@ -48,7 +48,7 @@ class Outputs(io.TextIOBase):
             if isinstance(value, Output):
                 self._figure(value)
             elif isinstance(value, Showable):
-                self._figure(Showable.display().summary(value))
+                self._figure(Showable.display().as_output(value))
             else:
                 self.write(f"{value!r}\n")
 

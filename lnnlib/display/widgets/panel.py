@@ -2,8 +2,7 @@
 
 import threading
 import time
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from contextvars import copy_context
@@ -49,7 +48,8 @@ class Panel:
         reset.on_click(self.reset)
         heading = widgets.HTML(markup.join([STYLE, DARK_THEME, tag("strong", explorer.title)]))
         top = widgets.HBox([heading, reset], layout=ROW)
-        self.box = _Frame([top, *self._rows(), self.status.line, self.result])
+        folds = (self._fold(*fold) for fold in explorer.folds.items())
+        self.box = _Frame([top, *folds, self.status.line, self.result])
         self.box.add_class("lnn-panel")
         self._present(view, _html(view))
 
@@ -82,12 +82,13 @@ class Panel:
             case Upload():
                 return UploadInput(control, self._new_file, self._hold)
 
-    def _rows(self) -> list[Any]:
-        folds = defaultdict(list)
-        for name, control in self.explorer.controls.items():
-            folds[getattr(control, "fold", "")].append(self.inputs[name].widget)
-        rows = {title: widgets.HBox(inputs, layout=ROW) for title, inputs in folds.items()}
-        return [_folded(title, row) if title else row for title, row in rows.items()]
+    def _fold(self, title: str, names: Iterable[str]) -> Any:
+        row = widgets.HBox([self.inputs[name].widget for name in names], layout=ROW)
+        if not title:
+            return row
+        fold = widgets.Accordion([row], selected_index=None)
+        fold.set_title(0, title)
+        return fold
 
     def _hold(self, state: str, reason: str) -> None:
         with self.lock:
@@ -151,12 +152,6 @@ class Panel:
                 yield
             finally:
                 self.quiet = False
-
-
-def _folded(title: str, content: Any) -> Any:
-    fold = widgets.Accordion([content], selected_index=None)
-    fold.set_title(0, title)
-    return fold
 
 
 def _html(view: View) -> Markup:
