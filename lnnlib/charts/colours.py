@@ -9,8 +9,8 @@ import numpy as np
 INK, GREY = "#1f2430", "#8a909c"
 
 # Okabe and Ito's colours, which readers with colour blindness can tell apart. Their vermilion
-# passes for orange, and captions name colours, so the red is Paul Tol's.
-BLUE, ORANGE, GREEN, RED, PINK = "#0072b2", "#e69f00", "#009e73", "#cc3311", "#cc79a7"
+# passes for orange, and captions name colours, so the red is matplotlib's.
+BLUE, ORANGE, GREEN, RED, PINK = "#0072b2", "#e69f00", "#009e73", "#d62728", "#cc79a7"
 CATEGORIES = (BLUE, ORANGE, GREEN, PINK, RED, GREY)
 
 # Along matplotlib's "plasma", so that depth can be read from lightness alone.
