@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -72,8 +73,9 @@ class Task:
         busy = threads if self.noise else math.ceil(threads / len(self.depths))
         pieces = busy * math.ceil(count * each / NUMBERS_PER_PIECE / busy)
         unit = self._unit // math.gcd(self._unit, self.levels)
-        size = unit * math.ceil(count / pieces / unit)
-        ranges = [self.trials[first : first + size] for first in range(0, count, size)]
+        units = math.ceil(count / unit)
+        cuts = sorted({unit * math.ceil(units * piece / pieces) for piece in range(pieces + 1)})
+        ranges = [self.trials[first:last] for first, last in pairwise(cuts)]
         ways = min(len(self.depths), math.ceil(threads / len(ranges)))
         indices = range(len(self.depths))
         return [(trials, indices[way::ways]) for trials in ranges for way in range(ways)], threads
