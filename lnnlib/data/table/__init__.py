@@ -1,12 +1,12 @@
 """A reader's own table, from text, a workbook or Parquet. `docs/files.md` gives the rules.
 
-    source, text, workbook, parquet   a file's bytes, as rows of cells
-    quick                             a short cut for lines of bare numbers
-    shape, header, first_row, body    which of those rows are names, data or neither
-    cells, dates, column, marks       what a cell is worth
-    summaries, labels, unlabelled     rows that sum up other rows
-    codes                             numbers that stand for "missing"
-    table, features, account          choosing columns, and what became of every line
+`read` goes through the first four steps, and `Table.select` through the last:
+
+    source, text, workbook, parquet     a file's bytes, as rows of cells
+    shape, header, body, bulk           which of those rows are names, data or neither
+    column, cells, dates, marks         what a cell is worth
+    summaries, unlabelled, statistics   rows that sum up other rows
+    table, features, codes, account     choosing columns, and what became of every line
 
 Where the file itself leaves a doubt, the error names the line and the option that settles it.
 """

@@ -1,12 +1,13 @@
 """What became of every line of a file."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 RANGES_SHOWN = 6
+BY_REQUEST = "as you asked"
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,15 @@ class Account:
     data: np.ndarray
     dropped: np.ndarray
     skipped: Mapping[str, np.ndarray]
+
+    @classmethod
+    def of(cls, total: int, header: list[int], data: np.ndarray) -> "Account":
+        return cls(total, np.array(header, int), data, np.array([], int), {})
+
+    def skipping(self, reasons: Mapping[str, list[int]]) -> "Account":
+        """The same, with more lines skipped."""
+        more = {reason: np.sort(lines) for reason, lines in reasons.items() if lines}
+        return replace(self, skipped={**self.skipped, **more})
 
     def parts(self) -> dict[str, np.ndarray]:
         """The lines, by what became of them."""

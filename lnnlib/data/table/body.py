@@ -1,112 +1,111 @@
 """The rows below the header: data go into columns, and every other line gets its reason."""
 
 import re
+from array import array
 from collections import defaultdict
 
 import numpy as np
 
 from lnnlib.data.hints import Hints
 
+from .account import BY_REQUEST, Account
+from .bulk import Part, parse
 from .cells import Row
-from .column import Block
-from .header import Header
-from .shape import Shape, is_comment
-from .source import Stream
+from .column import Column
+from .header import find_header
+from .limits import MAX_COLUMNS, check_limit
+from .shape import find_shape, is_comment
 
-BY_REQUEST, NOTE = "as you asked", "a note"
-_DIGIT = re.compile(r" *-?\d").match
+NOTE = "a note"
+_DIGIT = re.compile(r"[- $€£]*\d").match
 
 
 class Body:
-    def __init__(self, shape: Shape, header: Header, hints: Hints) -> None:
-        self.shape, self.header, self.hints = shape, header, hints
-        self.blocks: list[list[Block]] = [[] for _ in range(shape.width)]
-        self.lines: list[np.ndarray] = []
-        self.skipped: dict[str, list[int]] = defaultdict(list)
-        self.total = 0
-        self.room = np.empty((shape.width, 0))  # numbers go straight to their final place
-        self.footnotes: list[Row] = []  # unless data follow them
+    """A table that is being read. `total` counts the lines that it has been given."""
 
-    def add_rest(self, stream: Stream, mark: str | None) -> None:
-        is_plain = len(self.shape.numeric) == self.shape.filled and not self.hints.dates
-        lines, size = stream.size
-        self.room = np.empty((self.shape.width, min(lines, size // self.shape.width) * is_plain))
-        for batch in stream.batches:
-            numbers = batch.numbers(mark) if mark and is_plain else None
-            if numbers is None or not self._add_numbers(numbers):
-                self.add_rows(batch.rows(self.total + 1))
-
-    def _add_numbers(self, table: np.ndarray) -> bool:
-        """Take whole lines of numbers, unless they need a closer look."""
-        lines = range(self.total + 1, self.total + 1 + table.shape[1])
-        is_asked_for = self.hints.skip and not self.hints.skip.isdisjoint(lines)
-        start = sum(map(len, self.lines))
-        place = self.room[:, start : start + len(lines)]
-        if place.shape != table.shape or is_asked_for or self.footnotes:
-            return False
-        place[:] = table
-        self._add(np.arange(lines.start, lines.stop), list(place))
-        self.total += len(lines)
-        return True
+    def __init__(self, top: list[Row], hints: Hints, separator: str | None, quoted: bool) -> None:
+        """The `top` rows show its shape and its header. Most of them may begin `quoted`."""
+        sample = [row for row in top if row[0] not in hints.skip and "".join(row[1]).strip()]
+        check_limit(max((len(cells) for _, cells in sample), default=0), MAX_COLUMNS, "columns")
+        self.shape = find_shape([c for line, c in sample if line > (hints.header or 0)], separator)
+        self.header = find_header(sample, self.shape, hints, quoted)
+        self.hints, self.total = hints, 0
+        self._names = [labels[0] for labels in self.header.labels]
+        self._lines = array("q")  # these grow in place, where NumPy's arrays would be copied
+        self._numbers = [array("d") for _ in self._names]
+        self._texts: list[dict[int, str]] = [{} for _ in self._names]
+        self._skipped: dict[str, list[int]] = defaultdict(list)
+        self._footnotes: list[Row] = []  # unless data follow them
+        self.add_rows(top)
 
     def add_rows(self, rows: list[Row]) -> None:
-        width, probe, skip = self.shape.width, self.shape.numeric[0], self.hints.skip
-        data: list[Row] = []
-        for row in rows:
-            line, cells = row
-            is_plain = len(cells) == width and _DIGIT(cells[probe]) and "#" not in cells[0]
-            if not is_plain or line < self.header.start or line in skip or self._is_header(cells):
-                if line in self.header.lines:
-                    continue
-                if reason := self._reason(line, cells):
-                    self.skipped[reason].append(line)
-                    continue
-                if line not in self.hints.keep and self.shape.is_footnote(cells):
-                    self.footnotes.append(row)
-                    continue
-            if self.footnotes:
-                data += map(self._fitted, self.footnotes)
-                self.footnotes.clear()
-            data.append(row if is_plain else self._fitted(row))
-        if data:
-            lines, table = zip(*data, strict=True)
-            self._add(np.array(lines), list(map("\n".join, zip(*table, strict=True))))
         self.total += len(rows)
+        data, last = [], []
+        for row in rows:
+            if reason := self._reason(*row):
+                self._skipped[reason].append(row[0])
+            elif row[0] >= self.header.start:
+                data.append(row)
+        while data and data[-1][0] not in self.hints.keep and self.shape.is_footnote(data[-1][1]):
+            last.append(data.pop())
+        if data:
+            data, self._footnotes = self._footnotes + data, []
+            table = (self.shape.fitted(row[1]) or self.shape.refuse(row) for row in data)
+            parts = map("\n".join, zip(*table, strict=True))
+            self._add(np.array([line for line, _ in data]), list(parts))
+        self._footnotes += reversed(last)
 
-    def reasons(self) -> dict[str, list[int]]:
-        """The lines that were skipped, by reason, once all have been added."""
-        notes = sorted([*self.skipped[NOTE], *(line for line, _ in self.footnotes)])
-        return self.skipped | {NOTE: notes}
+    def add_in_bulk(self, piece: str, mark: str) -> bool:
+        """Take some lines of text in one go, if that comes to the same as `add_rows`."""
+        if self._footnotes or self.hints.dates or self.shape.is_data(self._names):
+            return False
+        if not (parts := parse(piece, self.shape, mark)):
+            return False
+        lines = range(self.total + 1, self.total + 1 + len(parts[self.shape.numeric[0]]))
+        if any(line in lines for line in self.hints.skip):
+            return False
+        self.total += len(lines)
+        self._add(np.arange(lines.start, lines.stop), parts)
+        return True
 
-    def _fitted(self, row: Row) -> Row:
-        if cells := self.shape.fitted(row[1]):
-            return row[0], cells
-        raise self.shape.misfit(row)
+    def columns(self, mark: str | None = None) -> list[Column]:
+        """The data so far. They share its memory, so nothing can be added while they last."""
+        lines, numbers = np.asarray(self._lines), map(np.asarray, self._numbers)
+        stores = zip(self.header.labels, numbers, self._texts, strict=True)
+        return [Column(*store, lines, self.hints, mark) for store in stores]
 
-    def _add(self, lines: np.ndarray, blocks: list[Block]) -> None:
-        self.lines.append(lines)
-        for column, block in zip(self.blocks, blocks, strict=True):
-            column.append(block)
+    def account(self) -> Account:
+        """Once all the lines have been added."""
+        notes = self._skipped[NOTE] + [line for line, _ in self._footnotes]
+        account = Account.of(self.total, self.header.lines, np.asarray(self._lines))
+        return account.skipping(self._skipped | {NOTE: notes})
 
-    def _is_header(self, cells: list[str]) -> bool:
-        labels = self.header.labels
-        return cells[-1] == labels[-1][0] and cells == [names[0] for names in labels]
+    def _add(self, lines: np.ndarray, parts: list[Part]) -> None:
+        for numbers, texts, part in zip(self._numbers, self._texts, parts, strict=True):
+            if isinstance(part, str):
+                texts[len(numbers)], part = part, np.zeros(len(lines))
+            numbers.frombytes(part.tobytes())
+        self._lines.frombytes(lines.astype(np.int64).tobytes())
 
     def _reason(self, line: int, cells: list[str]) -> str | None:
-        """Why a line is not data, if it is not."""
+        """Why a line is neither the header nor data, if it is not."""
+        is_below = line >= self.header.start
+        if line in self.hints.skip and cells:
+            return BY_REQUEST
+        is_full = len(cells) == self.shape.width and _DIGIT(cells[self.shape.numeric[0]])
+        if is_below and is_full and "#" not in cells[0] and cells != self._names:
+            return None  # as for nearly every line
         if not cells:
             return "the rest of a quoted cell"
-        if line in self.hints.skip:
-            return BY_REQUEST
-        if line in self.hints.keep and line >= self.header.start:
+        if line in self.header.lines or (line in self.hints.keep and is_below):
             return None
         if not "".join(cells).strip():
             return "blank"
         if is_comment(cells) and not (self.shape.is_data(cells) and cells[0].split()[0] != "#"):
             return "a comment"
-        if line < self.header.start:
+        if not is_below:
             return "above the table"
-        if self.header.lines and self._is_header([cell.strip() for cell in cells]):
+        if [cell.strip() for cell in cells] == self._names:
             return "the header again"
         is_rule = "----" in "".join(cells) and set("".join(cells)) <= set("-=+: ")
         return NOTE if self.shape.is_heading(cells) or is_rule else None

@@ -4,8 +4,6 @@ import math
 import re
 from functools import lru_cache
 
-import numpy as np
-
 Row = tuple[int, list[str]]  # its line in the file, from 1, and its cells
 
 UNITS = ["$", "€", "£", "¥", "₹", "₩", "₽", "USD", "EUR", "GBP", "CHF", "%"]
@@ -26,17 +24,10 @@ _MISSING = re.compile(
 TO_POINT_STYLE = {".": str.maketrans("_", "x"), ",": str.maketrans("_,.", "x.,")}
 
 
-def read_numbers(text: str, mark: str) -> np.ndarray:
-    """Read cells, given one a line, whose decimal mark is `mark`."""
-    cells = text.translate(TO_POINT_STYLE[mark]).split("\n")
-    try:
-        return np.array(cells, dtype=float)
-    except ValueError:
-        return np.array([_read_cell(cell) for cell in cells])
-
-
 @lru_cache(maxsize=4096)
-def _read_cell(cell: str) -> float:
+def read_number(cell: str, mark: str = ".") -> float:
+    """Read a cell whose decimal mark is `mark`."""
+    cell = cell.translate(TO_POINT_STYLE[mark])
     try:
         return float(cell)
     except ValueError:
@@ -57,7 +48,7 @@ def _read_formatted(cell: str) -> float:
 
 def readings(cell: str) -> dict[str, float]:
     """The cell's value under each decimal mark that makes it a number."""
-    values = {mark: _read_cell(cell.translate(style)) for mark, style in TO_POINT_STYLE.items()}
+    values = {mark: read_number(cell, mark) for mark in ".,"}
     return {mark: value for mark, value in values.items() if math.isfinite(value)}
 
 
@@ -71,12 +62,16 @@ def is_number(cell: str) -> bool:
 
 def is_word(cell: str) -> bool:
     """Neither a number nor a missing value."""
-    return not is_number(cell) and not math.isnan(_read_cell(cell))
+    return not is_number(cell) and not math.isnan(read_number(cell))
 
 
 def starts_as_number(cell: str) -> bool:
     """A number, or an attempt at one such as `<0.1` or `12 kg`, but not a unit such as `1/s`."""
     return is_number(cell) or bool(re.match(r"(?!1/\D|10\^)[-+<>~]? ?\.?\d", cell))
+
+
+def counts_up(cells: list[str], start: int) -> bool:
+    return cells == [str(start + place) for place in range(len(cells))]
 
 
 def printable(text: str) -> str:

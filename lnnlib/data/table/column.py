@@ -1,22 +1,18 @@
 """One column: its cells as written, and what they are worth."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress, islice
+from itertools import chain, compress, islice
 
 import numpy as np
 
 from lnnlib.data.hints import Hints
 
 from . import dates
-from .cells import UNITS, has_mark, is_word, read_numbers, readings, shown
-
-# Some rows of one column: numbers already read, or cells joined by line breaks, which take
-# a quarter of the memory of separate strings.
-Block = np.ndarray | str
+from .cells import TO_POINT_STYLE, UNITS, is_word, read_number, readings, shown
 
 NUMBERS, DATES, TRUTHS, TEXT, EMPTY = "numbers", "dates", "true or false", "text", "empty"
 _TRUTHS = dict.fromkeys(["true", "wahr", "vrai"], 1.0)
@@ -25,153 +21,80 @@ _TRUTHS |= dict.fromkeys(["false", "falsch", "faux"], 0.0)
 
 @dataclass(eq=False)
 class Column:
-    name: str
     labels: list[str]  # as each row of the header spells it, the chosen row first; may be blank
-    blocks: list[Block]
+    numbers: np.ndarray  # a place for each row, already filled if the row is not in `texts`
+    # Runs of cells by their first row. Joined by line breaks, they take a quarter of the memory.
+    texts: dict[int, str]
     lines: np.ndarray  # where each row is in the file
     hints: Hints
-    is_under_header: bool
     mark: str | None = None  # the decimal mark, if anything settles it
-    room: np.ndarray = field(default_factory=lambda: np.empty(0), init=False)  # see `Body.room`
-
-    @cached_property
-    def written(self) -> np.ndarray:
-        """The cells that are written as numbers. NaN is a missing value, and infinity a word."""
-        mark, codes = self.mark or ".", self.hints.missing
-        count = len(self.lines)
-        values = self.room[:count] if len(self.room) >= count else np.empty(count)
-        for block, rows in self._spans():
-            values[rows] = read_numbers(block, mark) if isinstance(block, str) else block
-        for code in codes:
-            ways = readings(code)
-            values[values == ways.get(mark, next(iter(ways.values()), math.nan))] = math.nan
-        if codes and np.isinf(values).any():
-            values[[cell.strip() in codes for cell in self.cells()]] = math.nan
-        return values
+    name: str = ""
 
     @cached_property
     def kind(self) -> str:
-        numbers, words = np.isfinite(self.written).sum(), np.isinf(self.written).sum()
-        first = [cell for _, cell in islice(self.words(), 50)]
-        if numbers and self.hints.dates and self._fits(self.hints.dates):
-            return DATES  # although they are written as numbers, like 20240102
-        if numbers >= words:
-            return NUMBERS if numbers else EMPTY
-        if sum(cell.strip().lower() in _TRUTHS for cell in first) > len(first) / 2:
+        """What most of the first thousand values are."""
+        cells = list(islice(self._present(), 1_000))
+        words = [cell for cell in cells if math.isinf(self._number(cell))]
+        if not cells:
+            return EMPTY if self.texts or np.isnan(self.numbers).all() else NUMBERS
+        if self.hints.dates and all(dates.fits(cell, self.hints.dates) for cell in cells):
+            return DATES  # even if they are written as numbers, like 20240102
+        if len(words) <= len(cells) / 2:
+            return NUMBERS
+        if sum(cell.strip().lower() in _TRUTHS for cell in words) > len(words) / 2:
             return TRUTHS
-        return DATES if sum(map(dates.looks_like_date, first)) > len(first) / 2 else TEXT
+        return DATES if sum(map(dates.looks_like_date, words)) > len(words) / 2 else TEXT
 
     @cached_property
     def values(self) -> np.ndarray:
-        """As `written`, with dates and truths read too. Not yet checked."""
-        if self.kind not in (DATES, TRUTHS):
-            return self.written
-        cells = list(self.cells())
-        if self.kind == TRUTHS:
-            worth = {cell: _TRUTHS.get(cell.strip().lower(), math.inf) for cell in set(cells)}
-        else:
-            style = [*self._date_styles, dates.ISO][0]
-            worth = {cell: dates.days(cell, style) for cell in set(cells)}
-        return np.where(np.isnan(self.written), math.nan, [worth[cell] for cell in cells])
-
-    @cached_property
-    def _date_styles(self) -> list[str]:
-        """The formats that fit the cells. One day past the 12th shows which part is the month."""
-        if self.hints.dates and math.isfinite(dates.days(self._example(), self.hints.dates)):
-            return [self.hints.dates]
-        found = dates.styles(self._example())
-        for cell in dict.fromkeys(self.cells()) if len(found) > 1 else ():
-            if len(fitting := [s for s in found if math.isfinite(dates.days(cell, s))]) == 1:
-                return fitting
-        return found
-
-    @cached_property
-    def own_mark(self) -> str | None:
-        """The mark shown by most of the cells that read only one way, such as 0.5 or 1.234,5."""
-        votes: Counter[str] = Counter()
-        for ways in map(readings, self.marked_cells()):
-            votes.update(list(ways) if len(ways) == 1 else [])
-            if votes.total() == 25:
-                break
-        return votes.most_common(1)[0][0] if votes else None
-
-    def cells(self) -> Iterator[str]:
-        for block in self.blocks:
-            yield from block.split("\n") if isinstance(block, str) else map(str, block)
-
-    def marked_cells(self) -> Iterator[str]:
-        """The first cells that have a point or a comma."""
-        texts = (block for block in self.blocks if isinstance(block, str) and has_mark(block))
-        return islice((c for text in texts for c in text.split("\n") if has_mark(c)), 1000)
-
-    def words(self) -> Iterator[tuple[int, str]]:
-        """The rows that hold neither a number nor a missing value, and their cells."""
-        are_words = np.isinf(self.written)
-        return compress(enumerate(self.cells()), are_words) if are_words.any() else iter(())
+        """NaN is a missing value, and infinity a cell that is not of the column's kind."""
+        values = self.numbers
+        for start, text in self.texts.items():
+            part = self._read(text)
+            values[start : start + len(part)] = part
+        for code in self._codes if self.kind == NUMBERS else ():
+            values[values == code] = math.nan
+        return values
 
     def cell(self, row: int) -> str:
-        return next(islice(self.cells(), row, None))
+        start = max((start for start in self.texts if start <= row), default=row)
+        cells = self.texts[start].split("\n") if self.texts else []
+        return cells[row - start] if row - start < len(cells) else str(self.numbers[row])
+
+    def cells(self) -> Iterator[tuple[int, str]]:
+        """The rows that are held as text, and their cells."""
+        return chain.from_iterable(enumerate(t.split("\n"), row) for row, t in self.texts.items())
+
+    def words(self) -> Iterator[tuple[int, str]]:
+        """The same, without those that were read as numbers."""
+        if self.kind != NUMBERS:
+            return self.cells()
+        are_words = np.isinf(self.values)
+        return (
+            (pair for pair in self.cells() if are_words[pair[0]]) if are_words.any() else iter(())
+        )
 
     def place(self, row: int) -> str:
         return f"line {self.lines[row]}, column {shown(self.name)}"
 
     def only(self, kept: np.ndarray) -> "Column":
         """The same column, with just the rows that are true in `kept`."""
-        blocks: list[Block] = []
-        for block, rows in self._spans():
-            part = kept[rows]
-            if part.any() and isinstance(block, str):
-                blocks.append("\n".join(compress(block.split("\n"), part)))
-            elif part.any():
-                blocks.append(np.asarray(block)[part])
-        return replace(self, blocks=blocks, lines=self.lines[kept])
+        texts = {
+            int(np.count_nonzero(kept[:start])): "\n".join(cells)
+            for start, text in self.texts.items()
+            if (cells := list(compress(text.split("\n"), kept[start:])))
+        }
+        return replace(self, lines=self.lines[kept], numbers=self.numbers[kept], texts=texts)
 
-    def check(self) -> None:
-        """Refuse the column unless every cell is known to be read rightly."""
-        if self.kind == DATES:
-            self._check_one_date_style()
-        self._check_no_words()
-        if self.kind == NUMBERS:
-            self._check_one_unit()
-
-    def remark(self) -> str | None:
-        """How the cells were read, if that is not plain to see."""
-        name, example = shown(self.name), self._example()
-        if self.kind == DATES:
-            day = dates.days(example, self._date_styles[0])
-            date = f"{dates.EPOCH + dates.timedelta(day):%d %B %Y}".lstrip("0")
-            return f"{name} counts days since 1970: {shown(example)} is {date}, day {day:.10g}."
-        if self.kind == TRUTHS:
-            return f"In {name}, true is 1 and false is 0."
-        return f"In {name}, 1% is 0.01." if self._holds("%") else None
-
-    def _spans(self) -> Iterator[tuple[Block, slice]]:
-        start = 0
-        for block in self.blocks:
-            size = block.count("\n") + 1 if isinstance(block, str) else len(block)
-            yield block, slice(start, start := start + size)
-
-    def _fits(self, style: str) -> bool:
-        present = compress(self.cells(), ~np.isnan(self.written))
-        return all(math.isfinite(dates.days(cell, style)) for cell in islice(present, 200))
-
-    def _example(self) -> str:
-        return self.cell(int(np.isnan(self.written).argmin()))
-
-    def _holds(self, unit: str) -> bool:
-        # A search for one character is far quicker, and nearly always enough.
-        return any(isinstance(b, str) and unit[0] in b and unit in b for b in self.blocks)
-
-    def _check_one_date_style(self) -> None:
-        if len(self._date_styles) != 1:
-            row = int(np.isnan(self.written).argmin())
+    def check(self) -> str | None:
+        """Refuse a cell that may be misread. Say how the cells were read, if that is not plain."""
+        if self.kind == DATES and len(self._date_styles) != 1:
+            row = int(np.isnan(self.values).argmin())
             choices = " or ".join(f"--dates '{style}'" for style in self._date_styles)
             raise ValueError(
                 f"{self.place(row)}: the date {shown(self.cell(row))} can be read in more than one"
                 f" way; give its format: {choices or 'for example, --dates %d/%m/%y'}"
             )
-
-    def _check_no_words(self) -> None:
         for row in np.flatnonzero(np.isinf(self.values))[:1]:
             cell, wanted = self.cell(row), {DATES: "a date", TRUTHS: "true or false"}
             style = " with a decimal comma" if self.mark == "," and not is_word(cell) else ""
@@ -180,15 +103,55 @@ class Column:
                 f"{self.place(row)}: {shown(cell)} is not {wanted.get(self.kind, 'a number')}"
                 f"{style}; {'choose a column of numbers' if self.kind == TEXT else cure}"
             )
+        if self.kind == DATES:
+            example = dates.example(next(self._present()), self._date_styles[0])
+            return f"{shown(self.name)} counts days since 1970: {example}."
+        if self.kind == TRUTHS:
+            return f"In {shown(self.name)}, true is 1 and false is 0."
+        return f"In {shown(self.name)}, 1% is 0.01." if self._unit() == "%" else None
 
-    def _check_one_unit(self) -> None:
+    def _unit(self) -> str | None:
         """Dollars do not mix with euros, nor 5% with 0.05. A bare number may be a price."""
-        units = list(filter(self._holds, UNITS))
-        if len(units) < 2 and units != ["%"]:
-            return
-        for row, cell in enumerate(self.cells()):
-            if units[-1] not in cell and np.isfinite(self.values[row]) and self.values[row]:
+        # A search for one character is far quicker, and nearly always enough.
+        units = [u for u in UNITS if any(u[0] in t and u in t for t in self.texts.values())]
+        if len(units) > 1 or units == ["%"]:
+            is_other = abs(self.values) > 0
+            is_other[[row for row, cell in self.cells() if units[-1] in cell]] = False
+            for row in np.flatnonzero(is_other)[:1]:
                 raise ValueError(
-                    f"{self.place(row)}: {shown(cell)} is not in {units[-1]} as other cells are;"
-                    f" use one unit, or give --skip {self.lines[row]}"
+                    f"{self.place(row)}: {shown(self.cell(row))} is not in {units[-1]} as other"
+                    f" cells are; use one unit, or give --skip {self.lines[row]}"
                 )
+        return units[-1] if units else None
+
+    @cached_property
+    def _codes(self) -> list[float]:
+        """The numbers that the reader has said are missing values."""
+        ways = filter(None, map(readings, self.hints.missing))
+        return [way.get(self.mark or ".", next(iter(way.values()))) for way in ways]
+
+    @cached_property
+    def _date_styles(self) -> list[str]:
+        return dates.styles(self._present(), self.hints.dates)
+
+    def _present(self) -> Iterator[str]:
+        return (cell for _, cell in self.cells() if not math.isnan(self._number(cell)))
+
+    def _number(self, cell: str) -> float:
+        value = read_number(cell, self.mark or ".")
+        return math.nan if value in self._codes or cell.strip() in self.hints.missing else value
+
+    def _read(self, text: str) -> np.ndarray:
+        if self.kind == NUMBERS:
+            with suppress(ValueError):
+                return np.array(text.translate(TO_POINT_STYLE[self.mark or "."]).split("\n"), float)
+        cells = text.split("\n")
+        worth = {cell: self._worth(cell) for cell in set(cells)}
+        return np.array([worth[cell] for cell in cells])
+
+    def _worth(self, cell: str) -> float:
+        if math.isnan(number := self._number(cell)):
+            return number
+        if self.kind == DATES:
+            return dates.days(cell, [*self._date_styles, dates.ISO][0])
+        return _TRUTHS.get(cell.strip().lower(), math.inf) if self.kind == TRUTHS else number

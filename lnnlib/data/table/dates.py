@@ -2,7 +2,10 @@
 
 import math
 import re
+from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
+
+from .cells import shown
 
 ISO = "ISO"
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -27,7 +30,26 @@ def days(cell: str, style: str) -> float:
     return (moment.replace(tzinfo=moment.tzinfo or UTC) - EPOCH) / timedelta(days=1)
 
 
-def styles(cell: str) -> list[str]:
-    """The formats that could be meant. Two, for 01/02/2024; none, if the century is not given."""
-    found = [style for style in _FORMATS if math.isfinite(days(cell, style))]
-    return [ISO] if ISO in found else found
+def fits(cell: str, style: str) -> bool:
+    return math.isfinite(days(cell, style))
+
+
+def styles(cells: Iterator[str], given: str | None) -> list[str]:
+    """The formats that could be meant. None, if the century is not given.
+
+    01/02/2024 has two, until a day past the 12th shows which part is the month.
+    """
+    first = next(cells)
+    found = [style for style in [given, *_FORMATS] if style and fits(first, style)]
+    if found[:1] in ([given], [ISO]):
+        return found[:1]
+    for cell in dict.fromkeys(cells) if len(found) > 1 else ():
+        if len(fitting := [style for style in found if fits(cell, style)]) == 1:
+            return fitting
+    return found
+
+
+def example(cell: str, style: str) -> str:
+    day = days(cell, style)
+    date = f"{EPOCH + timedelta(day):%d %B %Y}".lstrip("0")
+    return f"{shown(cell)} is {date}, day {day:.10g}"

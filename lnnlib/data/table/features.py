@@ -22,7 +22,7 @@ def default_features(columns: Sequence[Column], target: Column | None) -> dict[s
     """Why each column but `target` is left out, or "" if it is not."""
     known = np.isfinite(target.values) if target else slice(None)
     reasons = {
-        column.name: _why_left_out(column, known, column is columns[0])
+        column.name: _why_left_out(column, known, columns)
         for column in columns
         if column is not target
     }
@@ -37,7 +37,7 @@ def default_features(columns: Sequence[Column], target: Column | None) -> dict[s
     return reasons
 
 
-def _why_left_out(column: Column, known: np.ndarray | slice, is_first: bool) -> str:
+def _why_left_out(column: Column, known: np.ndarray | slice, columns: Sequence[Column]) -> str:
     if column.kind in (TEXT, EMPTY, DATES):
         return column.kind
     values, name = column.values, _words(column)
@@ -48,7 +48,7 @@ def _why_left_out(column: Column, known: np.ndarray | slice, is_first: bool) -> 
         return INDEX if _is_key(values) else "an identifier"
     if _ROW.fullmatch(name) and _is_key(values):
         return INDEX
-    if is_first and not name and _is_unnamed_index(column):
+    if column is columns[0] and not name and _is_unnamed_index(values, columns):
         return INDEX
     gaps = np.isnan(values)[known]
     return SPARSE if gaps.sum() > len(gaps) / 2 else ""
@@ -63,9 +63,8 @@ def _is_key(values: np.ndarray) -> bool:
     return bool((values == values.round()).all()) and len(np.unique(values)) == len(values)
 
 
-def _is_unnamed_index(column: Column) -> bool:
+def _is_unnamed_index(values: np.ndarray, columns: Sequence[Column]) -> bool:
     """pandas and R leave their index without a name. With no header at all, it has to count."""
-    values = column.values
-    if column.is_under_header:
+    if any(column.labels[0] for column in columns):
         return _is_key(values) and not 1800 <= values.min() <= values.max() <= 2100  # years
     return values[0] in (0, 1) and bool((np.diff(values) == 1).all())

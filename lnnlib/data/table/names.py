@@ -6,6 +6,8 @@ from collections.abc import Sequence
 
 from .cells import printable, shown
 
+Wanted = str | int  # a name, or a position from 1
+
 
 def distinct_names(labels: Sequence[str]) -> list[str]:
     """A name for each column that cannot be taken for another's name or position."""
@@ -20,7 +22,9 @@ def distinct_names(labels: Sequence[str]) -> list[str]:
     return names
 
 
-def find(wanted: str | int, names: Sequence[str], labels: Sequence[list[str]], kind: str) -> int:
+def find(
+    wanted: Wanted, names: Sequence[str], labels: Sequence[list[str]], kind: str, cure: str = ""
+) -> int:
     """The index meant by a position from 1, a name, or else a label in any row of the header."""
     if isinstance(wanted, str) and names.count(wanted) == 1:
         return names.index(wanted)
@@ -35,7 +39,9 @@ def find(wanted: str | int, names: Sequence[str], labels: Sequence[list[str]], k
         if key == str(index + 1) or matches([name, *(labels[index][:1] if labels else [])])
     ] or [index for index, others in enumerate(labels) if matches(others)]
     if not found:
-        raise ValueError(f"there is no {kind} {shown(str(wanted))}; choose from {listing(names)}")
+        raise ValueError(
+            f"there is no {kind} {shown(str(wanted))}; choose from {listing(names)}{cure}"
+        )
     if len(found) > 1:
         choices = " or ".join(shown(names[index]) for index in found)
         raise ValueError(f"the {kind} {shown(str(wanted))} could be {choices}; choose one")

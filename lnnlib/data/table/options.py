@@ -1,9 +1,13 @@
-"""Lines and codes, as a program passes them or as a person types them."""
+"""The options, as a program passes them or as a person types them."""
 
 import numbers
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import fields
 from typing import Any
+
+from lnnlib.data.hints import Hints
 
 from .cells import is_number, shown
 from .limits import MAX_LINES
@@ -33,6 +37,18 @@ def missing_codes(given: Any) -> tuple[str, ...]:
         is_one = isinstance(one, numbers.Real) or is_number(one)
         codes += [str(one)] if is_one else re.split(r";|, |,(?!\d)|(?<=\d) (?=-?\d)", one)
     return tuple(code.strip() for code in codes if code.strip())
+
+
+@contextmanager
+def spelled_for_python() -> Iterator[None]:
+    """Messages name the command's flags, so a traceback also shows them as keywords."""
+    try:
+        yield
+    except ValueError as error:
+        if names := [hint.name for hint in fields(Hints) if f" --{hint.name}" in str(error)]:
+            keywords = " and ".join(f"--{name} is read_table(..., {name}=...)" for name in names)
+            error.add_note(f"In Python, {keywords}.")
+        raise
 
 
 def _several(given: Any) -> Iterable[Any]:

@@ -1,33 +1,31 @@
 """From a file to a table."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from lnnlib.data.hints import Hints
 
-from .account import Account
-from .body import BY_REQUEST, Body
+from .account import BY_REQUEST, Account
+from .body import Body
 from .cells import Row
-from .column import Block, Column
-from .header import find_header
-from .limits import MAX_COLUMNS, check_limit
+from .column import Column
 from .marks import find_marks
 from .names import distinct_names
-from .options import header_line, line_numbers, missing_codes
+from .options import header_line, line_numbers, missing_codes, spelled_for_python
 from .parquet import parquet_columns
-from .shape import find_shape
-from .source import Stream, is_workbook, load, unpack
+from .source import XLS, ZIP, load, unpack
 from .summaries import find_summaries
 from .table import Table
-from .text import text_stream
-from .workbook import workbook_stream
+from .text import Text
+from .workbook import workbook_rows
 
 Lines = int | str | Iterable[int | str]
-NO_ROWS = "found no table: the file has no rows of numbers below its header"
 
 
+@spelled_for_python()
 def read_table(
     source: str | os.PathLike | bytes,
     *,
@@ -62,95 +60,66 @@ def read_table(
     data, sheet = unpack(load(source), sheet)
     if not data:
         raise ValueError("found no table: the file is empty")
-    if is_workbook(data):
-        return _from_rows(workbook_stream(data, sheet), hints)
+    if data.startswith((ZIP, XLS)):
+        return _from_workbook(workbook_rows(data, sheet, hints.header or 0), hints)
     if sheet is not None:
         raise ValueError("the file is not a workbook, so it has no sheet to choose")
     if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
-        return _from_parquet(data, hints)
-    stream = text_stream(data, hints)
-    del data  # so that it is freed once it has been read
-    return _from_rows(stream, hints)
+        return _from_parquet(parquet_columns(data, hints), hints)
+    return _from_text(Text(data, hints), hints)
 
 
-def _from_rows(stream: Stream, hints: Hints) -> Table:
-    body = _top(stream, hints)
-    labels, separator = body.header.labels, stream.separator
-    # If the first rows give every column one mark, it holds for the rest, which can go quickly.
-    marks = find_marks(_columns(labels, body.blocks, body.lines, hints), separator)
-    mark = marks[0] if len(set(marks)) == 1 else None
-    body.add_rest(stream, mark)
-    columns = _columns(labels, body.blocks, body.lines, hints)
-    marks = marks if mark else find_marks(columns, separator)
-    for column, own, room in zip(columns, marks, body.room, strict=True):
-        column.mark, column.room = own, room
-    return _table(columns, body.total, body.header.lines, body.reasons(), separator)
+def _from_text(text: Text, hints: Hints) -> Table:
+    body = Body(text.rows(text.head, 1), hints, text.separator, text.quotes_first_cell)
+    # If the head gives every column one mark, it holds for the rest, which can then go in bulk.
+    marks = set(find_marks(body.columns(), text.separator))
+    mark = marks.pop() if len(marks) == 1 else None
+    for piece in text.rest:
+        if not (mark and body.add_in_bulk(piece, mark)):
+            body.add_rows(text.rows(piece, body.total + 1))
+    return _table(body.columns(mark), body.account(), text.separator)
 
 
-def _top(stream: Stream, hints: Hints) -> Body:
-    """The first rows, which show the table's shape and its header."""
-    top: list[Row] = []
-    sample: list[Row] = []
-    for batch in stream.batches:
-        top += (rows := batch.rows(len(top) + 1))
-        sample += [row for row in rows if row[0] not in hints.skip and "".join(row[1]).strip()]
-        if len(sample) > 50 and top[-1][0] > (hints.header or 0) + 50:
-            break
-    check_limit(max((len(cells) for _, cells in sample), default=0), MAX_COLUMNS, "columns")
-    shape = find_shape([row for row in sample if row[0] > (hints.header or 0)])
-    body = Body(shape, find_header(sample, shape, stream, hints), hints)
-    body.add_rows(top)
-    return body
+def _from_workbook(batches: Iterator[list[Row]], hints: Hints) -> Table:
+    body = Body(next(batches, []), hints, separator=None, quoted=False)
+    for rows in batches:
+        body.add_rows(rows)
+    return _table(body.columns(), body.account())
 
 
-def _from_parquet(data: bytes, hints: Hints) -> Table:
-    labels, blocks, total = parquet_columns(data)
-    lines = [np.arange(1, total + 1)] if total and labels else []
-    columns = _columns([[label] for label in labels], [[b] for b in blocks], lines, hints)
-    for column, mark in zip(columns, find_marks(columns, None), strict=True):
-        column.mark = mark
-    asked = sorted(line for line in hints.skip if line <= total)
-    return _table(_without(columns, asked), total, [], {BY_REQUEST: asked}, None)
+def _from_parquet(columns: list[Column], hints: Hints) -> Table:
+    lines = columns[0].lines
+    account = Account.of(len(lines), [], lines)
+    return _table(*_skip(columns, account, {BY_REQUEST: list(hints.skip)}))
 
 
-def _columns(
-    labels: list[list[str]], blocks: list[list[Block]], lines: list[np.ndarray], hints: Hints
-) -> list[Column]:
-    if not lines:
-        raise ValueError(NO_ROWS)
-    numbers, named = np.concatenate(lines), any(names[0] for names in labels)
-    return [Column("", *pair, numbers, hints, named) for pair in zip(labels, blocks, strict=True)]
-
-
-def _table(
-    columns: list[Column],
-    total: int,
-    header: list[int],
-    skipped: Mapping[str, list[int]],
-    separator: str | None,
-) -> Table:
-    """Name the columns, take out the summaries, and account for every line."""
+def _table(columns: list[Column], account: Account, separator: str | None = None) -> Table:
+    """Name the columns, find their decimal marks, and take out the summaries."""
     hints = columns[0].hints
-    if (last := max(hints.skip | hints.keep, default=0)) > total:
-        raise ValueError(f"there is no line {last:,} to skip or keep: the file has {total:,}")
+    if not len(account.data):
+        raise ValueError("found no table: the file has no rows of numbers below its header")
+    if (last := max(hints.skip | hints.keep, default=0)) > account.total:
+        raise ValueError(
+            f"there is no line {last:,} to skip or keep: the file has {account.total:,}"
+        )
     columns = [column for column in columns if column.labels[0] or not _is_blank(column)]
-    for column, name in zip(columns, distinct_names([c.labels[0] for c in columns]), strict=True):
-        column.name = name
-    findings, reasons = find_summaries(columns), dict(skipped)
-    for line, statistic in sorted(findings.proven.items()):
-        reasons.setdefault(f"the {statistic} of other rows", []).append(line)
-    columns = _without(columns, list(findings.proven))
-    why = {reason: np.array(lines) for reason, lines in reasons.items() if lines}
-    account = Account(total, np.array(header, int), columns[0].lines, np.array([], int), why)
-    return Table(columns, account, findings, separator)
+    names = distinct_names([column.labels[0] for column in columns])
+    for column, name, mark in zip(columns, names, find_marks(columns, separator), strict=True):
+        column.name, column.mark = name, column.mark or mark
+    findings = find_summaries(columns)
+    return Table(*_skip(columns, account, findings.proven), findings, separator)
 
 
-def _without(columns: list[Column], lines: list[int]) -> list[Column]:
-    kept = ~np.isin(columns[0].lines, lines)
-    if not kept.any():
-        raise ValueError(NO_ROWS)
-    return [column.only(kept) for column in columns] if lines else columns
+def _skip(
+    columns: list[Column], account: Account, reasons: Mapping[str, list[int]]
+) -> tuple[list[Column], Account]:
+    """Take out some lines that had been data."""
+    kept = ~np.isin(account.data, [line for lines in reasons.values() for line in lines])
+    if kept.all():
+        return columns, account
+    account = replace(account.skipping(reasons), data=account.data[kept])
+    return [column.only(kept) for column in columns], account
 
 
 def _is_blank(column: Column) -> bool:
-    return all(not b.strip() if isinstance(b, str) else np.isnan(b).all() for b in column.blocks)
+    return bool(column.texts) and not any(map(str.strip, column.texts.values()))

@@ -3,13 +3,15 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from typing import NoReturn
 
 from .cells import Row, is_number, is_word, shown, starts_as_number
-from .labels import statistic_named
+from .statistics import statistic_named
 
 
 @dataclass(frozen=True)
 class Shape:
+    separator: str | None  # " " stands for any run of spaces and tabs
     width: int
     numeric: list[int]  # the columns that mostly hold numbers
     filled: int  # the width without the empty columns at the end
@@ -52,12 +54,12 @@ class Shape:
             return is_prose and not self.fitted(cells)
         return not self.fitted(cells) or ":" in first or not all(values)
 
-    def misfit(self, row: Row) -> ValueError:
+    def refuse(self, row: Row, cure: str = "") -> NoReturn:
         line, cells = row
-        return ValueError(
+        raise ValueError(
             f"line {line}, which starts {shown(cells[0])}, has {len(cells)} cells where the table"
             f" has {self.width}; write NA in a gap, quote any cell that holds the separator,"
-            f" or give --skip {line}"
+            f" or give --skip {line}{cure}"
         )
 
 
@@ -65,9 +67,9 @@ def is_comment(cells: list[str]) -> bool:
     return cells[0].lstrip().startswith(("#", "//")) and is_word(cells[0])
 
 
-def find_shape(sample: list[Row]) -> Shape:
+def find_shape(sample: list[list[str]], separator: str | None) -> Shape:
     """The shape that most of the rows with numbers share."""
-    rows = [cells for _, cells in sample if len(cells) > 1]
+    rows = [cells for cells in sample if len(cells) > 1]
     rows = [cells for cells in rows if cells[0].split()[:1] != ["#"]] or rows
     rows = rows[:: 1 + len(rows) // 150]
     counted = [(sum(map(is_number, cells)), cells) for cells in rows]
@@ -88,4 +90,4 @@ def find_shape(sample: list[Row]) -> Shape:
     if not numeric:
         raise ValueError("found no table: no column of the file mostly holds numbers")
     filled = max(place for place, cells in enumerate(columns, start=1) if "".join(cells).strip())
-    return Shape(width, numeric, filled, not all(map(str.strip, columns[filled - 1])))
+    return Shape(separator, width, numeric, filled, not all(map(str.strip, columns[filled - 1])))

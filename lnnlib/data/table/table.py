@@ -11,10 +11,9 @@ from .codes import check_no_code
 from .column import EMPTY, NUMBERS, TEXT, Column
 from .features import default_features
 from .marks import settle
-from .names import find, listing
+from .names import Wanted, find, listing
+from .options import spelled_for_python
 from .summaries import Findings
-
-Wanted = str | int
 
 
 @dataclass(frozen=True)
@@ -100,6 +99,7 @@ class Table:
             *([str(self.lines.data[r]), *(_as_read(column, r) for column in some)] for r in picked),
         ]
 
+    @spelled_for_python()
     def select(
         self, y: Wanted | Sequence[Wanted], x: Wanted | Sequence[Wanted] | None = None
     ) -> Selection:
@@ -117,9 +117,9 @@ class Table:
             twice = next(name for name in names if names.count(name) > 1)
             raise ValueError(f"column {shown(twice)} is chosen twice; use it once, as x or y")
         chosen, notes = settle([*features, *targets], self._separator)
+        notes += filter(None, (column.check() for column in chosen))
         used = self._usable_rows(chosen)
-        notes += filter(None, (column.remark() for column in chosen))
-        outputs = _stack(chosen[len(features) :], used)
+        outputs = _stack(chosen[len(features) :], used).astype(float, copy=False)
         return Selection(
             x=_stack(chosen[: len(features)], used),
             y=outputs[:, 0] if len(targets) == 1 else outputs,
@@ -132,12 +132,9 @@ class Table:
 
     def _find(self, wanted: Wanted) -> Column:
         labels = [column.labels for column in self._columns]
-        try:
-            return self._columns[find(wanted, self.names, labels, "column")]
-        except ValueError as error:
-            cures = ["--header LINE"] + ["--encoding"] * (not "".join(self.names).isascii())
-            cure = f"; if these are not its names, give {' or '.join(cures)}"
-            raise ValueError(f"{error}{cure * str(error).startswith('there is no')}") from None
+        cure = "; if these are not its names, give --header LINE"
+        cure += "" if "".join(self.names).isascii() else " or --encoding"
+        return self._columns[find(wanted, self.names, labels, "column", cure)]
 
     def _find_all(self, wanted: Wanted | Sequence[Wanted], role: str) -> list[Column]:
         several = [wanted] if isinstance(wanted, str | int | np.integer) else list(wanted)
@@ -156,8 +153,6 @@ class Table:
 
     def _usable_rows(self, chosen: list[Column]) -> np.ndarray:
         """The rows with no gap in these columns, once no doubt about them is left."""
-        for column in chosen:
-            column.check()
         gaps = np.array([np.isnan(column.values) for column in chosen])
         used: np.ndarray = np.logical_not(gaps.any(axis=0))
         if not used.any():
@@ -173,15 +168,14 @@ class Table:
 
 
 def _stack(columns: list[Column], used: np.ndarray) -> np.ndarray:
-    table = np.empty((len(columns), used.sum()))
+    table = np.empty((len(columns), used.sum()), np.result_type(*(c.values for c in columns)))
     for row, column in zip(table, columns, strict=True):
         row[:] = column.values if len(row) == len(used) else column.values[used]
     return table.T
 
 
 def _as_read(column: Column, row: int) -> str:
-    value = column.values[row]
-    if column.kind in (TEXT, EMPTY) or np.isinf(value):
+    if column.kind in (TEXT, EMPTY) or np.isinf(value := column.values[row]):
         return printable(column.cell(row).strip()[:30])
     if column.kind == NUMBERS and not column.mark and has_mark(cell := column.cell(row)):
         return printable(cell.strip())  # its decimal mark is still in doubt

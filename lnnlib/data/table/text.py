@@ -3,16 +3,15 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
 from functools import partial
 from itertools import chain, islice
+
+import numpy as np
 
 from lnnlib.data.hints import Hints
 
 from .cells import Row, is_number
 from .limits import MAX_COLUMNS, MAX_LINE_LENGTH, MAX_LINES, check_limit
-from .quick import bare_numbers
-from .source import Batch, Stream
 
 # More candidates would make short Western files come out in the wrong alphabet.
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
@@ -23,23 +22,61 @@ _NO_TABLE = re.compile(r"\s*(\{\s*\"|\[\s*[\[{]|<(\?xml|!doctype|html|table)|%PD
 _NOT_TEXT = "the file is not a table, or is not text in {}; save it as CSV, or give --encoding"
 
 
-def text_stream(data: bytes, hints: Hints) -> Stream:
-    breaks = data.count(b"\n") or data.count(b"\r")
-    check_limit(breaks, MAX_LINES, "lines")
-    encoding = hints.encoding or _encoding(data)
-    file = io.TextIOWrapper(io.BytesIO(data), encoding)
-    head = _more(file, HEAD, lines=(hints.header or 0) + 50)
-    lines = _lines(head)
-    if _NO_TABLE.match("".join(lines[:5])):
-        raise ValueError("the file is JSON, markup or a document, not a table; save it as CSV")
-    if "".join(lines[:5]).count("\0") > 2:
-        raise ValueError(_NOT_TEXT.format(encoding))
-    wanted = (pair for pair in enumerate(lines, 1) if pair[0] > (hints.header or 0))
-    sample = [line for number, line in wanted if number not in hints.skip and line.strip()]
-    sample = sample[:: 1 + len(sample) // 50] or lines
-    separator = _find_separator(sample)
-    quoted = sum(line.startswith('"') for line in sample) > len(sample) / 2
-    return Stream(_batches(head, file, separator), separator, quoted, (breaks + 1, len(data)))
+class Text:
+    """A file's `head`, and the `rest` of it in pieces. All hold whole lines."""
+
+    def __init__(self, data: bytes, hints: Hints) -> None:
+        check_limit(_count(data, b"\n") or _count(data, b"\r"), MAX_LINES, "lines")
+        self._file = io.TextIOWrapper(io.BytesIO(data), hints.encoding or _encoding(data))
+        self.head = self._take(HEAD, lines=(hints.header or 0) + 50)
+        self.rest = iter(partial(self._take, BATCH), "")
+        lines = _lines(self.head)
+        if _NO_TABLE.match("".join(lines[:5])):
+            raise ValueError("the file is JSON, markup or a document, not a table; save it as CSV")
+        if "".join(lines[:5]).count("\0") > 2:
+            raise ValueError(_NOT_TEXT.format(self._file.encoding))
+        below = islice(enumerate(lines, 1), hints.header, None)
+        sample = [line for number, line in below if number not in hints.skip and line.strip()]
+        sample = sample[:: 1 + len(sample) // 50] or lines
+        self.separator = _find_separator(sample)
+        self.quotes_first_cell = sum(line.startswith('"') for line in sample) > len(sample) / 2
+
+    def rows(self, piece: str, first: int) -> list[Row]:
+        """A row for each line, from number `first`. One that continues the last has no cells."""
+        rows: list[Row] = []
+        unread = iter(_lines(piece))
+        for line in unread:
+            number = first + len(rows)
+            try:
+                cells = _split(line, self.separator)
+                if not cells[-1].endswith("\n") or line.startswith("# "):
+                    rows.append((number, cells))
+                    continue
+                # Strict, or a stray quote would swallow the rest of the file as one cell.
+                rest = chain([line], unread, self._file)
+                run = csv.reader(rest, delimiter=self.separator, skipinitialspace=True, strict=True)
+                rows.append((number, [cell.replace("\n", " ") for cell in next(run)]))
+            except csv.Error:
+                raise ValueError(f'line {number}: a quote (") is not closed; remove it') from None
+            rows += [(number + more, []) for more in range(1, run.line_num)]
+        return rows
+
+    def _take(self, size: int, lines: int = 0) -> str:
+        """About `size` characters, but whole lines, and at least so many of them."""
+        try:
+            text = self._file.read(size) + self._file.readline(MAX_LINE_LENGTH + 1)
+            last = len(text) - text.rfind("\n", 0, -1) - 2
+            check_limit(last, MAX_LINE_LENGTH, "characters on one line, or more")
+            text += "".join(islice(self._file, lines and max(0, lines - text.count("\n"))))
+            return text and text.replace("\ufeff", "").removesuffix("\n") + "\n"
+        except UnicodeError:
+            raise ValueError(_NOT_TEXT.format(self._file.encoding)) from None
+
+
+def _count(data: bytes, byte: bytes) -> int:
+    """Four times as quick as `data.count`."""
+    parts = np.array_split(np.frombuffer(data, np.uint8), 1 + len(data) // 250_000)
+    return sum(int(np.count_nonzero(part == ord(byte))) for part in parts)
 
 
 def _encoding(data: bytes) -> str:
@@ -58,18 +95,6 @@ def _encoding(data: bytes) -> str:
     if match is None:
         raise ValueError(_NOT_TEXT.format("a known encoding"))
     return match.encoding
-
-
-def _more(file: io.TextIOWrapper, size: int, lines: int = 0) -> str:
-    """About `size` characters, but whole lines, and at least so many of them."""
-    try:
-        text = file.read(size) + file.readline(MAX_LINE_LENGTH + 1)
-        last = len(text) - text.rfind("\n", 0, -1) - 2
-        check_limit(last, MAX_LINE_LENGTH, "characters on one line, or more")
-        text += "".join(islice(file, lines and max(0, lines - text.count("\n"))))
-        return text.replace("\ufeff", "")
-    except UnicodeError:
-        raise ValueError(_NOT_TEXT.format(file.encoding)) from None
 
 
 def _lines(text: str) -> list[str]:
@@ -110,30 +135,3 @@ def _split(line: str, separator: str) -> list[str]:
     if separator == SPACES:
         line = line.replace("\t", " ").strip() + "\n"
     return next(csv.reader([line], delimiter=separator, skipinitialspace=True)) or [""]
-
-
-def _batches(text: str, file: io.TextIOWrapper, separator: str) -> Iterator[Batch]:
-    while text:
-        yield Batch(partial(_rows, text, file, separator), partial(bare_numbers, text, separator))
-        text = _more(file, BATCH)
-
-
-def _rows(text: str, file: io.TextIOWrapper, separator: str, first: int) -> list[Row]:
-    """A quoted cell may run on past the end of `text`, into the file."""
-    rows: list[Row] = []
-    unread = iter(_lines(text))
-    for line in unread:
-        number = first + len(rows)
-        try:
-            cells = _split(line, separator)
-            if not cells[-1].endswith("\n") or line.startswith("# "):
-                rows.append((number, cells))
-                continue
-            # Strict, or a stray quote would swallow the rest of the file as one cell.
-            rest = chain([line], unread, file)
-            reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
-            rows.append((number, [cell.replace("\n", " ") for cell in next(reader)]))
-        except csv.Error:
-            raise ValueError(f'line {number}: a quote (") is not closed; remove it') from None
-        rows += [(number + more, []) for more in range(1, reader.line_num)]
-    return rows

@@ -1,102 +1,99 @@
 """Rows whose arithmetic is too good to be chance, whatever they are called."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from .labels import TOTAL, rounding
+from .statistics import MEAN, SD, TOTAL, rounding
 
+SOUGHT = TOTAL, MEAN, SD
 LAST_ROWS = 8  # how far from the end a block of statistics may begin
+COLUMNS, CELLS = 30, 20_000  # how many are looked at, and how many a group may have
 
 
 def suspects(columns: list[np.ndarray]) -> Iterator[tuple[np.ndarray, str]]:
-    """Rows, and the cause. Summaries above their rows show with the table upside down."""
-    count = len(columns[0])
-    for step, how_many in ((1, LAST_ROWS), (-1, 1)) if count > 3 else ():
-        turned = [column[::step] for column in columns]
-        for rows, name in _last_summary(turned, how_many), (_subtotals(turned), TOTAL):
+    """Rows, and which statistic they are. Those above their data show upside down."""
+    whole, places = _moments(columns[:COLUMNS]), range(len(columns[0]))
+    for step in (1, -1) if len(places) > 4 else ():
+        turned = [column[::step] for column in columns[:COLUMNS]]
+        for rows, which in _after_all(turned, whole), _after_groups(turned):
             if rows:
-                places = np.array(rows if step == 1 else [count - 1 - row for row in rows[::-1]])
-                yield places, f"the values are the {name} of other rows"
+                yield np.sort([places[::step][row] for row in rows]), SOUGHT[which]
 
 
-def _last_summary(columns: list[np.ndarray], how_many: int) -> tuple[list[int], str]:
+def _after_all(columns: list[np.ndarray], whole: np.ndarray) -> tuple[list[int], int]:
     """The first of the last few rows that is a statistic of all the rows above it."""
-    count = len(columns[0])
-    rows = np.arange(max(3, count - how_many), count)
-    values = np.array([column[rows] for column in columns]).T
-    above = np.transpose([_above(column, rows) for column in columns])
-    for at, (total, mean, spread) in enumerate(above):
-        row, is_last = values[at], at == len(rows) - 1
-        if rows[at] >= 5 and _is_total(row, total, abs(row - mean) - spread, is_last):
-            return [rows[at]], TOTAL
-        next_is_spread = not is_last and _chance(values[at + 1], spread, spread) < 1
-        if _chance(row, mean, spread) < (0.05 if next_is_spread else 1e-5):
-            return [rows[at]], "mean"
-        if _chance(row, spread, spread) < 1e-5:
-            return [rows[at]], "standard deviation"
-    return [], ""
+    last = [column[-50:] for column in columns]
+    chances = _chances(last, before=whole - _moments(last))
+    for row in range(max(5, len(chances) - LAST_ROWS), len(chances)):
+        if chances[row].min() * (len(chances) - row) < 1e-3:
+            return [row - len(chances)], chances[row].argmin()
+    return [], 0
 
 
-def _is_total(row: np.ndarray, total: np.ndarray, excess: np.ndarray, may_be_rounded: bool) -> bool:
-    """Most of its values are totals, or one is to three digits. `excess` is how they stand out."""
-    slack, gap = rounding(row), abs(row - total)
-    exact = (excess > 4 * slack) & (gap <= slack)
-    near = (excess > 4 * slack) & (gap <= 0.02 * abs(row)) & may_be_rounded
-    return _most(exact | near, np.isfinite(row)) or (exact & (abs(row) > 1000 * slack)).any()
+def _after_groups(columns: list[np.ndarray]) -> tuple[list[int], int]:
+    """Rows that are each the total, or each the mean, of the rows since the last."""
+    rows: list[int] = []
+    start, chance, sought = 0, 1.0, [0, 1]
+    while len(rows) <= 30 and start < len(columns[0]) - 2:
+        chances = _chances([c[start : start + CELLS // len(columns)] for c in columns])[:, sought]
+        chances *= np.arange(len(chances))[:, None]  # as many rows have had their chance
+        if not len(hits := np.argwhere(chances[2:] < 0.05)):
+            break
+        row, which = hits[0] + (2, 0)
+        rows.append(start + row)
+        start, chance, sought = start + row + 1, chance * chances[row, which], [sought[which]]
+    is_sure = chance < 2e-4 and rows[-1] >= 4  # any series of multiples begins 1, 2, 3
+    return rows if is_sure else [], sought[0]
 
 
-def _chance(row: np.ndarray, statistic: np.ndarray, spread: np.ndarray) -> float:
-    """That data would agree with the statistic this closely by accident, or 1 if they do not."""
-    slack, filled = rounding(row), np.isfinite(row) & (spread > 0)
-    if filled.sum() < 2 or not (abs(row - statistic) <= slack)[filled].all():
-        return 1
-    return np.minimum(1, 2 * slack / spread)[filled].prod()
+def _moments(columns: list[np.ndarray]) -> np.ndarray:
+    """The count, the sum and the sum of squares of each column."""
+    finite = (c if np.isfinite(c.sum()) else c[np.isfinite(c)] for c in columns)
+    doubles = (values.astype(float, copy=False) for values in finite)
+    return np.transpose([(len(v), v.sum(), np.einsum("i,i", v, v)) for v in doubles])
 
 
-def _most(agrees: np.ndarray, filled: np.ndarray) -> Any:
-    return agrees.sum(axis=0) > np.maximum(1, filled.sum(axis=0) / 2)
+def _chances(columns: list[np.ndarray], before: np.ndarray | None = None) -> np.ndarray:
+    """The chance that data would match a statistic of the rows above so well: (rows, `SOUGHT`).
+
+    For the end of a table, `before` holds the moments of the earlier rows.
+    """
+    filled = np.isfinite(columns)
+    values = np.where(filled, columns, 0).astype(float)
+    powers = np.array([filled, values, values**2])
+    count, total, squares = powers.cumsum(2) - powers + (0 if before is None else before[..., None])
+    mean = total / count
+    spread = np.sqrt(abs(squares - total * mean) / (count - 1))
+    slack, own = rounding(values), _novelty(values[:, :50])
+    # Round numbers, such as 100 and 300, match easily.
+    grain = np.maximum(rounding(values[:, :50], 1e6).min(1, keepdims=True), 1e-6 * abs(values))
+    scale = np.fmax(spread, grain)
+
+    def match(statistic: np.ndarray, leeway: Any = 0, far: Any = 0, weight: Any = own) -> Any:
+        """The chance of the cells that match a statistic `far` from the mean; how many do not."""
+        gap = abs(values - statistic)
+        matches = filled & (gap <= slack + leeway * abs(values))
+        density = scale / (scale**2 + far**2) / np.pi  # Cauchy's, in case the tails are long
+        each = 2 * np.maximum(gap, np.maximum(slack, grain)) * density
+        return (each**weight).prod(0, where=matches & (each < 0.1)), (filled & ~matches).sum(0)
+
+    def match_all(statistic: np.ndarray) -> np.ndarray:
+        chance, misses = match(statistic)
+        return np.where((misses == 0) & (filled.sum(0) > 1), chance, np.inf)
+
+    if before is None:  # a subtotal sums most columns
+        totals, misses = match(total, 1e-3, total - mean)
+        totals[filled.sum(0) - misses <= np.maximum(1, misses)] = np.inf
+    else:  # a grand total may sum just one, and its parts may have been rounded
+        is_last = np.arange(len(values[0]))[::-1] == 0
+        totals, misses = match(total, 0.02 * is_last, total - mean, weight=1)
+    sd_follows = np.append(match_all(np.roll(spread, 1, axis=1))[1:], 1).clip(max=1)
+    return np.c_[totals * (1 + misses) ** 2, match_all(mean) * sd_follows, match_all(spread)]
 
 
-def _above(column: np.ndarray, rows: np.ndarray) -> list[np.ndarray]:
-    """The total, mean and standard deviation of the values above each of some adjacent rows."""
-    centre = np.nan_to_num(column[len(column) // 2], posinf=0, neginf=0)  # keeps the squares small
-    # Long columns go in pieces that fit the processor's cache; then come the last rows one by one.
-    cuts = [*range(0, rows[0], 20_000), *rows]
-    pieces = [_moments(column[a:b] - centre) for a, b in pairwise(cuts)]
-    sizes, sums, squares = np.cumsum(pieces, axis=0)[-len(rows) :].T
-    spreads = np.sqrt(abs(squares - sums**2 / sizes) / (sizes - 1))
-    return [sums + sizes * centre, sums / sizes + centre, spreads]
-
-
-def _moments(values: np.ndarray) -> tuple[float, float, float]:
-    values = values if np.isfinite(values.sum()) else values[np.isfinite(values)]
-    return len(values), values.sum(), np.einsum("i,i", values, values)
-
-
-def _subtotals(columns: list[np.ndarray]) -> list[int]:
-    """Rows that each sum the run above them: all through the table, or else to many digits."""
-    count, start = len(columns[0]), 0
-    found: dict[int, bool] = {}
-    while start < count - 1 and count >= 8:
-        subtotal = _first_subtotal(columns, start, 64) or _first_subtotal(columns, start, 10_000)
-        if not subtotal:
-            return [row for row, is_sure in found.items() if is_sure]
-        found[subtotal[0]], start = subtotal[1], subtotal[0] + 1
-    return list(found) if len(found) > 1 else []
-
-
-def _first_subtotal(columns: list[np.ndarray], start: int, size: int) -> tuple[int, bool] | None:
-    """Its row, and whether it alone is too exact for chance."""
-    run = np.array([column[start : start + size] for column in columns])
-    filled, run = np.isfinite(run), np.nan_to_num(run, posinf=0, neginf=0)
-    gaps = abs(2 * run - run.cumsum(axis=1))
-    telling = (abs(run) > 2) | (run % 1 != 0)  # zeros and ones add up by chance
-    for at in np.flatnonzero(_most(telling & (gaps < 1e-3 * abs(run)), filled)):
-        if at >= 2:
-            size_of, gap = abs(run[:, at]), gaps[:, at]
-            exact = (gap < 1e-9 * size_of) & (size_of > 200 * rounding(size_of))
-            return start + int(at), bool(at >= 4 and exact.sum() > 1)
-    return None
+def _novelty(values: np.ndarray) -> np.ndarray:
+    """For each column, from 1 down to 0 if it only rises and falls with those before it."""
+    correlations = np.corrcoef(values.argsort(kind="stable").argsort())
+    return np.linalg.cholesky(correlations + 1e-6 * np.eye(len(values))).diagonal()[:, None]

@@ -5,7 +5,6 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator
-from functools import partial
 from itertools import islice
 from typing import IO, TYPE_CHECKING
 from xml.parsers import expat
@@ -13,8 +12,8 @@ from xml.parsers import expat
 from .cells import Row, is_number
 from .dates import looks_like_date
 from .limits import MAX_PACKING_RATIO, MAX_SHEET_CELLS, MAX_UNPACKED_BYTES, check_limit
-from .names import find, listing
-from .source import DAMAGE, Batch, Stream, as_damage
+from .names import Wanted, find, listing
+from .source import ZIP, as_damage
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -22,42 +21,40 @@ if TYPE_CHECKING:
 _FILLED_CELL = re.compile(rb"""[<:]c\s[^<>]*?\br=["']([A-Z]{1,9})(\d{1,9})["'][^<>]*(?<!/)>""")
 
 
-def workbook_stream(data: bytes, sheet: str | int | None) -> Stream:
-    """The sheet asked for, or the only one with numbers."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+def workbook_rows(data: bytes, sheet: Wanted | None, header: int) -> Iterator[list[Row]]:
+    """The sheet asked for, or the only one with numbers, in batches that reach below `header`."""
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
-    try:
-        if data.startswith(b"PK"):
-            _check_size(data)
+    if data.startswith(ZIP):
+        _check_size(data)
+    with as_damage():
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        names = book.sheet_names
-        wanted = names if sheet is None else [names[find(sheet, names, [], "sheet")]]
-        # New versions warn about an argument for merged cells that older ones do not take.
-        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-            sheets = [found for found in map(book.get_sheet_by_name, wanted) if _has_numbers(found)]
-    except (CalamineError, *DAMAGE):
-        raise ValueError(
-            "the file is no workbook, is damaged, or has a password; save it as CSV"
-        ) from None
+    names = book.sheet_names
+    wanted = names if sheet is None else [names[find(sheet, names, [], "sheet")]]
+    # New versions warn about an argument for merged cells that older ones do not take.
+    with as_damage(), warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        sheets = [found for found in map(book.get_sheet_by_name, wanted) if _has_numbers(found)]
     visible = [one.name for one in book.sheets_metadata if one.visible == SheetVisibleEnum.Visible]
     sheets = [found for found in sheets if found.name in visible] or sheets
     if len(sheets) > 1:
         raise ValueError(f"several sheets hold numbers; choose one with --sheet: {listing(names)}")
-    return Stream(_batches(sheets[0]) if sheets else iter([]))
+    for found in sheets:
+        rows, size = enumerate(_rows(found), 1), max(header, *found.start or ()) + 1_000
+        while batch := list(islice(rows, size)):
+            yield batch
 
 
 def _check_size(data: bytes) -> None:
     """Refuse a small file that would fill the memory once it is opened."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        unpacked = sum(part.file_size for part in archive.infolist())
-        limit = min(MAX_UNPACKED_BYTES, MAX_PACKING_RATIO * max(len(data), 100_000))
-        check_limit(unpacked, limit, "bytes once unpacked")
-        # Reading each part to its end also catches one that lies about its size.
-        with as_damage():
-            cells = sum(_cells_spanned(archive.open(part)) for part in archive.infolist())
-            if "content.xml" in archive.namelist():
-                cells += _cells_repeated(archive.open("content.xml"))
-        check_limit(cells, MAX_SHEET_CELLS, "cells, counting the empty ones up to the furthest")
+    with as_damage():
+        archive = zipfile.ZipFile(io.BytesIO(data))
+    limit = min(MAX_UNPACKED_BYTES, MAX_PACKING_RATIO * max(len(data), 100_000))
+    check_limit(sum(part.file_size for part in archive.infolist()), limit, "bytes once unpacked")
+    with as_damage():  # reading each part to its end also catches one that lies about its size
+        cells = sum(_cells_spanned(archive.open(part)) for part in archive.infolist())
+        if "content.xml" in archive.namelist():
+            cells += _cells_repeated(archive.open("content.xml"))
+    check_limit(cells, MAX_SHEET_CELLS, "cells, counting the empty ones up to the furthest")
 
 
 def _cells_spanned(part: IO[bytes]) -> int:
@@ -100,16 +97,6 @@ def _has_numbers(sheet: "CalamineSheet") -> bool:
     rows = islice(filter(any, _rows(sheet)), 500)
     counts = ((sum(map(is_number, row)), sum(map(looks_like_date, row))) for row in rows)
     return sum(2 if n >= 2 else n == 1 and dates > 0 for n, dates in counts) >= 2
-
-
-def _batches(sheet: "CalamineSheet") -> Iterator[Batch]:
-    rows = _rows(sheet)
-    while batch := list(islice(rows, max(500, 20_000 // sheet.width))):
-        yield Batch(partial(_numbered, batch))
-
-
-def _numbered(rows: list[list[str]], first: int) -> list[Row]:
-    return list(enumerate(rows, first))
 
 
 def _rows(sheet: "CalamineSheet") -> Iterator[list[str]]:

@@ -80,6 +80,24 @@ def test_half_the_evidence_is_a_question_that_either_answer_settles(lines, which
     assert len(select(*lines, keep=which).y) == len(lines) - 1
 
 
+@pytest.mark.parametrize(("row", "statistic"), [("22,23", "total"), ("5.5,5.75", "mean")])
+def test_one_group_summed_up_without_a_label_is_a_question(row, statistic):
+    rest = [f"{k * 5 % 9},{k * 7 % 10}" for k in range(12)]
+    with pytest.raises(ValueError, match=f"line 6: the values are the {statistic}"):
+        select("x,y", "3,9", "8,2", "5,8", "6,4", row, *rest)
+
+
+def test_proportional_columns_count_as_one_piece_of_evidence():
+    xs = [1, 2, 3, 5, 11, 12, 14, 15]  # 11 is the sum of those before it
+    assert len(select("x,y,z", *(f"{x},{2 * x},{3 * x}" for x in xs)).y) == 8
+
+
+def test_a_traceback_spells_the_options_for_python():
+    with pytest.raises(ValueError, match="--missing") as raised:
+        select("x,y", *BARE, "6,-9999")
+    assert "--missing is read_table(..., missing=...)" in raised.value.__notes__[0]
+
+
 def test_a_proven_summary_can_be_kept():
     assert len(select("name,x,y", *ROWS, "Total,51,110", keep=10).y) == 9
 
@@ -92,6 +110,12 @@ def test_a_code_far_from_the_rest_is_a_question(code):
     assert select(*lines, missing=code).lines.dropped.tolist() == [10]
     assert select(*lines, keep=10).y[-1] == float(code)
     assert len(select(*lines, y="z").y) == 9  # the doubt is not in these columns
+
+
+@pytest.mark.parametrize(("code", "other"), [(-9999, -50_000), (-9999, -4000), (9999, 1_000_000)])
+def test_another_far_value_hides_no_code(code, other):
+    with pytest.raises(ValueError, match=f"line 10, column 'y'.*--missing={code} "):
+        select("x,y", *BARE, f"6,{code}", f"9,{other}")
 
 
 def test_a_lone_negative_value_that_repeats_is_a_question():

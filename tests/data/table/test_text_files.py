@@ -158,7 +158,6 @@ def test_other_cells_settle_the_decimal_mark():
 @pytest.mark.parametrize(("separator", "mark"), [(",", "."), (";", ",")])
 def test_a_long_file_keeps_every_bit_and_line_number(separator, mark, has_arrow, monkeypatch):
     monkeypatch.setattr("lnnlib.data.table.text.BATCH", 100_000)
-    monkeypatch.setattr("lnnlib.data.table.quick.WORTH_THREADS", 50_000)
     if not has_arrow:  # as in the page
         monkeypatch.setitem(sys.modules, "pyarrow", None)
     values = np.random.default_rng(0).normal(size=(20_000, 3))

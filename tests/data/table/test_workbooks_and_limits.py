@@ -6,10 +6,12 @@ import lzma
 import zipfile
 from pathlib import Path
 
+import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
 
+import lnnlib
 from lnnlib.data.table import MAX_BYTES, MAX_COLUMNS, read_table
 
 DATA = [["x", "y"], [1.234, 1e-7], [2.345, -0.1]]
@@ -91,6 +93,18 @@ def test_every_format_gives_the_same_days_truths_and_gaps(make):
     chosen = table.select("y", ["day", "wet"])
     assert (chosen.x.tolist(), chosen.y.tolist()) == ([[1, 1], [365, 1]], [1.234, 5])
     assert (chosen.dropped, table.features("y")) == (1, ("wet",))
+
+
+def test_float32_in_parquet_keeps_its_precision():
+    a, b = np.random.default_rng(0).normal(size=(2, 200)).astype("f4")
+    frame = pd.DataFrame({"a": a, "b": b, "sum": a + b, "y": 3 * a + np.sin(9 * b)})
+    chosen = read_table(frame.to_parquet()).select("y")
+    assert chosen.x.dtype == np.float32
+    assert abs(lnnlib.least_squares(chosen.x, chosen.y).slope).max() < 4
+    frame.loc[7, "b"] = np.float32(-99.99)
+    with pytest.raises(ValueError, match="line 8, column 'b'.*--missing=-99.99 "):
+        read_table(frame.to_parquet()).select("y")
+    assert read_table(frame.to_parquet(), missing=-99.99).select("y").dropped == 1
 
 
 def test_a_file_in_a_zip_is_chosen_like_a_sheet():
