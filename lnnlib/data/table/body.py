@@ -84,7 +84,7 @@ class Body:
         for numbers, texts, part in zip(self._numbers, self._texts, parts, strict=True):
             if isinstance(part, str):
                 texts[len(numbers)], part = part, np.zeros(len(lines))
-            numbers.frombytes(part.tobytes())
+            numbers.frombytes(np.ascontiguousarray(part).data.cast("B"))
         self._lines.frombytes(lines.astype(np.int64).tobytes())
 
     def _reason(self, line: int, cells: list[str]) -> str | None:

@@ -33,7 +33,7 @@ def parse(piece: str, shape: Shape, mark: str) -> list[Part] | None:
 
 
 def _by_arrow(piece: str, types: dict[str, str], separator: str, mark: str) -> list[Part]:
-    from pyarrow import csv, py_buffer, system_memory_pool
+    from pyarrow import csv, py_buffer
 
     has_quotes = '"' in piece
     table = csv.read_csv(
@@ -43,7 +43,6 @@ def _by_arrow(piece: str, types: dict[str, str], separator: str, mark: str) -> l
             delimiter=separator, newlines_in_values=has_quotes, ignore_empty_lines=False
         ),
         csv.ConvertOptions(column_types=types, null_values=GAPS, decimal_point=mark),
-        system_memory_pool(),
     )
     # Tensors, because a column's own `to_numpy` would load pandas.
     batches = table.select([name for name in types if types[name] == "f8"]).to_batches()

@@ -32,11 +32,8 @@ def _suspected_codes(values: np.ndarray) -> Iterator[Any]:
         rest = np.unique(values[values >= 0])  # the only negative value, again and again
         if len(rest) > 3 and rest[0] - least > 1.5 * np.diff(rest).max():
             yield least
-    for end in least, most:
-        if (
-            abs(end) >= _FILL
-            and 0 < np.nanmax(abs(values[values != end]), initial=0) < abs(end) / 1e12
-        ):
+    for end in (end for end in (least, most) if abs(end) >= _FILL and least < most):
+        if np.nanmax(abs(values[values != end])) < abs(end) / 1e12:
             yield end
     codes, likes = (np.array(some, values.dtype) for some in (CODES, CODES + _COMPANIONS))
     for code in codes[(least <= codes) & (codes <= most)]:

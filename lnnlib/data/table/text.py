@@ -68,7 +68,7 @@ class Text:
             last = len(text) - text.rfind("\n", 0, -1) - 2
             check_limit(last, MAX_LINE_LENGTH, "characters on one line, or more")
             text += "".join(islice(self._file, lines and max(0, lines - text.count("\n"))))
-            return text and text.replace("\ufeff", "").removesuffix("\n") + "\n"
+            return text.replace("\ufeff", "") + ("" if text[-1:] in "\n" else "\n")
         except UnicodeError:
             raise ValueError(_NOT_TEXT.format(self._file.encoding)) from None
 
