@@ -8,12 +8,14 @@ from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
 from tools.chapters import KERNEL_ENVIRONMENT, expressions, keep_static
+from tools.kernels import AsyncManager
 
 
 def execute(notebook: NotebookNode, folder: Path) -> None:
     """Fill in the notebook's outputs. Raises CellExecutionError at the first failure."""
     client = NotebookClient(
         notebook,
+        kernel_manager_class=AsyncManager,
         coalesce_streams=True,
         record_timing=False,
         store_widget_state=False,

@@ -20,6 +20,7 @@ OPTIONS = [
     "--no-browser",
     "--allow-root",
     "--ip=127.0.0.1",
+    "--KernelManager.transport=ipc",  # See kernels.py.
     "--log-level=ERROR",
     "--LabApp.extension_manager=readonly",
     "--LabApp.news_url=None",

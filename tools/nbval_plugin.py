@@ -4,11 +4,17 @@ import os
 from collections.abc import Generator
 from unittest.mock import patch
 
+import nbval.kernel
 import pytest
 from nbformat import NotebookNode
 from nbval.plugin import IPyNbCell
 
 from tools.chapters import EMBEDDED_IMAGE, KERNEL_ENVIRONMENT, keep_static
+from tools.kernels import Manager
+
+
+def pytest_configure() -> None:
+    nbval.kernel.KernelManager = Manager
 
 
 @pytest.hookimpl(wrapper=True)

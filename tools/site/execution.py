@@ -2,10 +2,12 @@
 
 import ast
 import os
+from functools import partial
 from pathlib import Path
 
 import nbformat
 from docutils import nodes
+from myst_nb.core.execute import inline
 from myst_nb.core.variables import RetrievalError
 from myst_nb.ext.eval import eval_warning, retrieve_eval_data
 from sphinx.application import Sphinx
@@ -13,6 +15,7 @@ from sphinx.environment import BuildEnvironment
 from sphinx.util.docutils import SphinxRole
 
 from tools.chapters import KERNEL_ENVIRONMENT, read
+from tools.kernels import AsyncManager
 
 
 def notebooks(env: BuildEnvironment) -> list[str]:
@@ -45,6 +48,8 @@ class Eval(SphinxRole):
 
 def setup(app: Sphinx) -> None:
     os.environ.update(KERNEL_ENVIRONMENT)
+    client = partial(inline.ModifiedNotebookClient, kernel_manager_class=AsyncManager)
+    inline.ModifiedNotebookClient = client
     app.add_role("eval", Eval(), override=True)
     app.connect("source-read", read_the_text)
     # The library may have changed even where a chapter has not.
