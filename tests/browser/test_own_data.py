@@ -56,3 +56,13 @@ def test_a_new_file_starts_afresh(explorer, name):
 def test_the_page_says_that_it_lacks_parquet(explorer):
     bring(explorer, "table.parquet", (INPUTS / "table.parquet").read_bytes())
     expect(status(explorer)).to_contain_text("Parquet cannot be read here")
+
+
+def test_a_long_file_with_text_gaps_and_a_total(explorer):
+    cells = [(k % 89, k * k % 97) for k in range(30_000)]
+    lines = ["who;x;y", *(f"some one;{x},5;{y}" for x, y in cells)]
+    lines[20_000:20_000] = ["late;NA;0"]
+    total = f"Total;{sum(x for x, _ in cells) + 15_000};{sum(y for _, y in cells)}"
+    bring(explorer, "long.csv", "\n".join([*lines, total]).encode())
+    expect(explorer).to_contain_text("Rows: 30,000 used, 1 dropped")
+    expect(explorer).to_contain_text("skipped: the total of other rows")
