@@ -178,11 +178,21 @@ def test_an_unused_column_of_lists_does_not_set_the_decimal_mark(separator):
     assert chosen.notes == ("Read '1.000' in 'x' as 1000; --decimal changes that.",)
 
 
+def test_a_chosen_column_speaks_for_the_others_in_that_choice_alone():
+    table = read_table(b"x;picks;y\n1.000;1,4;3\n2.000;3,1;5\n")
+    assert table.select("y", ["x", "picks"]).x[0].tolist() == [1000, 1.4]
+    assert table.preview()[2][1] == "1.000"
+    with pytest.raises(ValueError, match="--decimal"):
+        table.select("y", "x")
+
+
 def test_the_reader_says_which_line_is_the_header():
     lines = ["400,500", "0.1,1.2", "0.2,1.4", "0.4,1.8", "0.5,2.0"]
     assert select(*lines, y="500", x="400", header=1).x[0] == 0.1
     assert select(*lines, y=2, x=1, header=0).x[0] == 400
     assert skipped(select("12,2020", "x,y", *BARE, header=2)) == {"above the table": [1]}
+    with pytest.raises(ValueError, match="line 1 does not name each"):
+        select("A title", "x,y", *BARE, header=1)
 
 
 def test_a_column_answers_to_any_row_of_its_header():
