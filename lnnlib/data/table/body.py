@@ -1,7 +1,6 @@
 """The rows below the header: data go into columns, and every other line gets its reason."""
 
 import re
-from array import array
 from collections import defaultdict
 
 import numpy as np
@@ -31,8 +30,8 @@ class Body:
         self.header = find_header(sample, self.shape, hints, quoted)
         self.hints, self.total = hints, 0
         self._names = [labels[0] for labels in self.header.labels]
-        self._lines = array("q")  # these grow in place, where NumPy's arrays would be copied
-        self._numbers = [array("d") for _ in self._names]
+        self._lines: list[np.ndarray] = []
+        self._numbers = np.empty((self.shape.width, 0))  # with room to spare
         self._texts: list[dict[int, str]] = [{} for _ in self._names]
         self._skipped: dict[str, list[int]] = defaultdict(list)
         self._footnotes: list[Row] = []  # unless data follow them
@@ -68,24 +67,40 @@ class Body:
         self._add(np.arange(lines.start, lines.stop), parts)
         return True
 
+    def reserve(self, rows: int) -> None:
+        """Make room for so many rows in all. Once is quicker than bit by bit."""
+        filled = self._numbers[:, : sum(map(len, self._lines))]
+        self._numbers = np.empty((len(filled), max(rows, filled.shape[1])))
+        self._numbers[:, : filled.shape[1]] = filled
+
+    def lines(self) -> np.ndarray:
+        """Those that are data."""
+        if len(self._lines) != 1:
+            self._lines = [np.concatenate([np.arange(0), *self._lines])]
+        return self._lines[0]
+
     def columns(self, mark: str | None = None) -> list[Column]:
-        """The data so far. They share its memory, so nothing can be added while they last."""
-        lines, numbers = np.asarray(self._lines), map(np.asarray, self._numbers)
-        stores = zip(self.header.labels, numbers, self._texts, strict=True)
+        """The data so far."""
+        lines = self.lines()
+        stores = zip(self.header.labels, self._numbers[:, : len(lines)], self._texts, strict=True)
         return [Column(*store, lines, self.hints, mark) for store in stores]
 
     def account(self) -> Account:
         """Once all the lines have been added."""
         notes = self._skipped[NOTE] + [line for line, _ in self._footnotes]
-        account = Account.of(self.total, self.header.lines, np.asarray(self._lines))
+        account = Account.of(self.total, self.header.lines, self.lines())
         return account.skipping(self._skipped | {NOTE: notes})
 
     def _add(self, lines: np.ndarray, parts: list[Part]) -> None:
+        start = sum(map(len, self._lines))
+        if start + len(lines) > self._numbers.shape[1]:
+            self.reserve(2 * start + len(lines))
         for numbers, texts, part in zip(self._numbers, self._texts, parts, strict=True):
             if isinstance(part, str):
-                texts[len(numbers)], part = part, np.zeros(len(lines))
-            numbers.frombytes(np.ascontiguousarray(part).data.cast("B"))
-        self._lines.frombytes(lines.astype(np.int64).tobytes())
+                texts[start] = part
+            else:
+                numbers[start : start + len(lines)] = part
+        self._lines.append(lines)
 
     def _reason(self, line: int, cells: list[str]) -> str | None:
         """Why a line is neither the header nor data, if it is not."""

@@ -71,6 +71,7 @@ def read_table(
 
 def _from_text(text: Text, hints: Hints) -> Table:
     body = Body(text.rows(text.head, 1), hints, text.separator, text.quotes_first_cell)
+    body.reserve(min(text.breaks + 1, text.size // body.shape.width))
     # If the head gives every column one mark, it holds for the rest, which can then go in bulk.
     marks = set(find_marks(body.columns(), text.separator))
     mark = marks.pop() if len(marks) == 1 else None

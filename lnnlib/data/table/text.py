@@ -26,7 +26,8 @@ class Text:
     """A file's `head`, and the `rest` of it in pieces. All hold whole lines."""
 
     def __init__(self, data: bytes, hints: Hints) -> None:
-        check_limit(_count(data, b"\n") or _count(data, b"\r"), MAX_LINES, "lines")
+        self.size, self.breaks = len(data), _count(data, b"\n") or _count(data, b"\r")
+        check_limit(self.breaks, MAX_LINES, "lines")
         self._file = io.TextIOWrapper(io.BytesIO(data), hints.encoding or _encoding(data))
         self.head = self._take(HEAD, lines=(hints.header or 0) + 50)
         self.rest = iter(partial(self._take, BATCH), "")
@@ -75,7 +76,8 @@ class Text:
 
 def _count(data: bytes, byte: bytes) -> int:
     """Four times as quick as `data.count`."""
-    parts = np.array_split(np.frombuffer(data, np.uint8), 1 + len(data) // 250_000)
+    # Parts this large also lead glibc to keep the memory that each later piece of text needs.
+    parts = np.array_split(np.frombuffer(data, np.uint8), 1 + len(data) // (4 * BATCH))
     return sum(int(np.count_nonzero(part == ord(byte))) for part in parts)
 
 
