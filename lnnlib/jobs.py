@@ -13,6 +13,8 @@ from functools import cache
 from itertools import repeat
 from typing import Any, TypeAlias, TypeVar
 
+import numpy as np
+
 from lnnlib.quota import cpu_quotas
 
 T = TypeVar("T")
@@ -32,6 +34,17 @@ def cores() -> int:
     if sys.platform != "linux":
         return os.cpu_count() or 1
     return min([len(os.sched_getaffinity(0)), *cpu_quotas()])
+
+
+@cache
+def keep_freed_memory() -> None:
+    """Memory that goes back to the system is slow to get again, and each piece of work needs some.
+
+    glibc keeps up to twice the largest block that has been freed, if that is under 32 MB: see
+    M_MMAP_THRESHOLD in mallopt(3). This block is never touched, so it costs nothing.
+    """
+    if not IN_BROWSER:
+        np.empty(30 * 2**20, np.uint8)
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from lnnlib.checks import Array
-from lnnlib.jobs import Job, one_blas_thread, part, together
+from lnnlib.jobs import Job, keep_freed_memory, one_blas_thread, part, together
 from lnnlib.models.architecture import Architecture
 from lnnlib.training.history import ERRORS, History, Log, recorded_steps
 from lnnlib.training.problem import Problem
@@ -63,6 +63,7 @@ def fit(
                 done += size
 
     pieces, threads = task.divide(threads)
+    keep_freed_memory()
     with one_blas_thread():
         yield from together([piece(*one) for one in pieces], threads)
 

@@ -120,7 +120,7 @@ def _merit(labels: list[str], onwards: list[Row], shape: Shape) -> tuple[int, ..
     is_prose = any(" " in one or (is_pair and re.fullmatch("[A-Z][a-z]+", one)) for one in labels)
     may_be_title = is_prose or is_comment(cells) or shape.separator == " "
     return (
-        _only_years(values),
+        _only_years(list(filter(is_number, values))),
         any(value and not is_number(value) for value in values) and distinct >= len(values),
         not (is_pair and _DETAIL.fullmatch(labels[0])),
         distinct,

@@ -9,6 +9,7 @@ from itertools import chain, islice
 import numpy as np
 
 from lnnlib.data.hints import Hints
+from lnnlib.jobs import keep_freed_memory
 
 from .cells import Row, is_number
 from .limits import MAX_COLUMNS, MAX_LINE_LENGTH, MAX_LINES, check_limit
@@ -26,6 +27,7 @@ class Text:
     """A file's `head`, and the `rest` of it in pieces. All hold whole lines."""
 
     def __init__(self, data: bytes, hints: Hints) -> None:
+        keep_freed_memory()
         self.size, self.breaks = len(data), _count(data, b"\n") or _count(data, b"\r")
         check_limit(self.breaks, MAX_LINES, "lines")
         self._file = io.TextIOWrapper(io.BytesIO(data), hints.encoding or _encoding(data))
@@ -76,8 +78,7 @@ class Text:
 
 def _count(data: bytes, byte: bytes) -> int:
     """Four times as quick as `data.count`."""
-    # Parts this large also lead glibc to keep the memory that each later piece of text needs.
-    parts = np.array_split(np.frombuffer(data, np.uint8), 1 + len(data) // (4 * BATCH))
+    parts = np.array_split(np.frombuffer(data, np.uint8), 1 + len(data) // BATCH)
     return sum(int(np.count_nonzero(part == ord(byte))) for part in parts)
 
 

@@ -21,6 +21,9 @@ from lnnlib.training.recipe import Recipe
 from lnnlib.training.update import OPTIMIZERS, Adam, Pace, update
 
 
+STEPS_PER_RECORD = 16  # with fewer, writing a resting run's history costs more than its steps
+
+
 class Known(NamedTuple):
     moments: Moments
     goal: Goal
@@ -91,13 +94,14 @@ def train(
     state[:, : shape.count] = starts
     finish = Finish(np.empty((3, shape.count, runs), recipe.dtype).mT, np.zeros(runs, bool))
     moving, now, done = np.arange(runs), 0, 0
-    while True:  # each turn lays out the runs that are still moving
+    seldom_recorded = recipe.steps >= STEPS_PER_RECORD * len(log.steps)
+    while True:  # each turn lays out the moving runs, and ends when they would fill a block less
         lanes, resting = max(len(moving), code.lanes), np.zeros(len(moving), bool)
         most = min(network.most_records(log, lanes), len(log.steps))
         wholes = network.asking(shape, log, most + 3)
         memory = schedule.memory(code, len(moving), length=length, **wholes)
         memory["known"], memory["state"] = known, state
-        while done < len(log.steps) and not resting.any():
+        while done < len(log.steps) and resting.sum() <= (len(moving) - 1) % code.lanes:
             marks = log.steps[done : done + most] - now
             steps = min(schedule.stride(lanes, now), int(marks[-1]))
             marks = marks[marks <= steps]
@@ -106,7 +110,8 @@ def train(
             memory.run(stops=stops, phases=phases, **schedule.take(now, steps, memory))
             network.collect(memory, log, done, len(marks), moving)
             now, done = now + steps, done + len(marks)
-            resting = _unchanged(memory) if now >= schedule.steady else resting
+            if now >= schedule.steady and (seldom_recorded or done == len(log.steps)):
+                resting = _unchanged(memory)
             yield 1 - len(moving) / runs * (1 - now / max(recipe.steps, 1))
 
         copies = memory["copies"].T.reshape(-1, 3, len(moving)).transpose(1, 2, 0)
