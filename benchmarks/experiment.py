@@ -5,6 +5,7 @@ starts, already on its device, and is compiled before the clock starts.
 """
 
 from collections.abc import Iterator
+from operator import itemgetter
 
 import numpy as np
 
@@ -17,7 +18,8 @@ from lnnlib.checks import Array
 
 def rows() -> Iterator[Row]:
     for case in CASES:
-        seconds, errors = afresh(time_ours, case)
+        tries = [afresh(time_ours, case) for _ in case.forms]  # as many processes as JAX gets
+        seconds, errors = min(tries, key=itemgetter(0))
         scaled = case.settings.get("steps", 0) > MOST_STEPS
         theirs = best_of_jax(case, None if scaled else errors)
         yield versus(case.name, seconds, "JAX, scaled" if scaled else "JAX", theirs)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
 from typing import Any
 
 import numpy as np
@@ -77,9 +76,10 @@ def _products(left: Array, right: Array) -> Array:
     if max(shape) > FEW_COLUMNS:
         return left @ right.mT
     sums = np.empty((*np.broadcast(left[..., 0, 0], right[..., 0, 0]).shape, *shape))
-    for i, j in product(*map(range, shape)):
-        known = left is right and j < i
-        sums[..., i, j] = sums[..., j, i] if known else (left[..., i, :] * right[..., j, :]).sum(-1)
+    for j in range(shape[1]):
+        known = j if left is right else 0  # by symmetry
+        sums[..., :known, j] = sums[..., j, :known] if known else 0
+        sums[..., known:, j] = (left[..., known:, :] * right[..., j, None, :]).sum(axis=-1)
     return sums
 
 

@@ -67,11 +67,12 @@ class _Writer:
         for statement in walk(statements):
             self.write(*statement)
         body = "\n".join(self.lines)
+        # Unless the stack is aligned, a vector that is put aside there may lie across cache lines.
         self.text = f"""
             declare {self.kind} @llvm.fabs.{self.suffix}({self.kind})
             declare {self.kind} @llvm.sqrt.{self.suffix}({self.kind})
             define void @block(ptr noalias %memory, ptr noalias %table)
-              noinline "prefer-vector-width"="512" {{ {body} ret void }}
+              noinline alignstack(64) "prefer-vector-width"="512" {{ {body} ret void }}
             define void @run(ptr %first, ptr %table, i64 %length, i64 %blocks) {{
               begin: br label %turn
               turn:
