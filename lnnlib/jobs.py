@@ -7,9 +7,9 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from functools import cache
+from functools import cache, partial
 from itertools import repeat
 from typing import Any, TypeAlias, TypeVar
 
@@ -134,6 +134,21 @@ def together(jobs: Sequence[Job[T]], threads: int) -> Job[list[T]]:
     finally:
         stopped.set()
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+@contextmanager
+def helpers() -> Iterator[Callable[..., Callable[[], Any]]]:
+    """Gives `begin(function, *arguments)`, which returns a function that waits for the result.
+
+    The calls run on other threads, or with one core when their result is asked for.
+    """
+    if cores() == 1:
+        yield partial
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(cores()) as pool:
+        yield lambda *call: pool.submit(*call).result
 
 
 def finish(job: Job[T], progress: bool = True) -> T:

@@ -61,3 +61,13 @@ def test_long_work_shows_a_bar_only_in_a_terminal(monkeypatch, terminal):
     monkeypatch.setattr(jobs, "SECONDS_BEFORE_A_BAR", -1)
     jobs.finish(count(0))
     assert [(bar.n, bar.closed) for bar in bars] == [(1, True)] * terminal
+
+
+@pytest.mark.parametrize("cores", [1, 2])
+def test_helpers_give_results_and_errors_and_need_no_thread_on_one_core(monkeypatch, cores):
+    monkeypatch.setattr(jobs, "cores", lambda: cores)
+    with jobs.helpers() as begin:
+        thread, failing = begin(threading.current_thread), begin(divmod, 1, 0)
+        assert (thread() is threading.current_thread()) == (cores == 1)
+        with pytest.raises(ZeroDivisionError):
+            failing()

@@ -12,7 +12,7 @@ from lnnlib.data import arrays
 from lnnlib.data.dataset import Dataset, lean, shuffled
 from lnnlib.data.generator import check_columns
 from lnnlib.experiments.design import DepthOptions
-from lnnlib.jobs import Job, finish
+from lnnlib.jobs import Job, finish, helpers
 from lnnlib.models.regression import best_line
 from lnnlib.options import Option, among, checked, takes
 from lnnlib.results.comparison import Comparison
@@ -80,9 +80,11 @@ def comparing(
     names = _names("names", labels[0] if names is None else names, "x", x.shape[1])
     targets = _names("target", target or labels[1] or own_name, "y", y.shape[1])
 
-    line = replace(best_line(x, y, recipe.bias, precision), labels=labels)
     tested = _test_rows(x, settings["test_share"])
-    data = Given.of(_split(x, y, tested, recipe.seed), recipe, True, precision)
+    with helpers() as begin:
+        exact = begin(best_line, x, y, recipe.bias, precision)
+        data = Given.of(_split(x, y, tested, recipe.seed), recipe, True, precision)
+        line = replace(exact(), labels=labels)
     x_mean, _, variance, _ = data.problem.moments
     (curvatures,) = regression_curvature(x_mean, variance, recipe.bias)
     if lr is None:  # J is a mean over the outputs, so each one's step is that much shorter

@@ -8,7 +8,7 @@ import numpy as np
 from lnnlib.data.hints import Hints
 
 from .account import BY_REQUEST, Account
-from .bulk import Part, parse
+from .bulk import Part
 from .cells import Row
 from .column import Column
 from .header import find_header
@@ -54,11 +54,9 @@ class Body:
             self._add(np.array([line for line, _ in data]), list(parts))
         self._footnotes += reversed(last)
 
-    def add_in_bulk(self, piece: str, mark: str) -> bool:
-        """Take some lines of text in one go, if that comes to the same as `add_rows`."""
+    def add_in_bulk(self, parts: list[Part]) -> bool:
+        """Take some lines' columns in one go, if that comes to the same as `add_rows`."""
         if self._footnotes or self.hints.dates or self.shape.is_data(self._names):
-            return False
-        if not (parts := parse(piece, self.shape, mark)):
             return False
         lines = range(self.total + 1, self.total + 1 + len(parts[self.shape.numeric[0]]))
         if any(line in lines for line in self.hints.skip):

@@ -2,23 +2,42 @@
 
 import io
 import math
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
 
+from lnnlib.jobs import helpers
+
 from .shape import Shape
 
 Part = np.ndarray | str  # some rows of a column: numbers, or cells joined by line breaks
+AHEAD = 2  # pieces
 GAPS = ["", "NA", "N/A", "n/a", "?"]
 
 
-def parse(piece: str, shape: Shape, mark: str) -> list[Part] | None:
+def in_bulk(
+    pieces: Iterable[str], shape: Shape, mark: str | None
+) -> Iterator[tuple[str, Callable[[], list[Part] | None]]]:
+    """Each piece, and a function that gives its `parse`. The next pieces are begun meanwhile."""
+    begun: deque[Any] = deque()
+    with helpers() as begin:
+        for piece in pieces:
+            begun.append((piece, begin(parse, piece, shape, mark)))
+            # A quoted cell may run on past its piece, so nothing after it is read yet.
+            while len(begun) > (0 if '"' in piece else AHEAD):
+                yield begun.popleft()
+        yield from begun
+
+
+def parse(piece: str, shape: Shape, mark: str | None) -> list[Part] | None:
     """The columns, or None if some line needs a closer look."""
-    if piece.isspace():
+    if not mark or piece.isspace():
         return None
-    # Arrow uses every core, but it is not in the page, and does not split at runs of spaces.
+    # Arrow is quicker, but it is not in the page, and does not split at runs of spaces.
     parser = _by_arrow if shape.separator != " " and find_spec("pyarrow") else _by_numpy
     types = {str(place): "f8" if place in shape.numeric else "str" for place in range(shape.width)}
     try:
@@ -35,10 +54,10 @@ def parse(piece: str, shape: Shape, mark: str) -> list[Part] | None:
 def _by_arrow(piece: str, types: dict[str, str], separator: str, mark: str) -> list[Part]:
     from pyarrow import csv, py_buffer
 
-    has_quotes = '"' in piece
+    has_quotes = '"' in piece  # then no other piece is under way, and Arrow takes the cores
     table = csv.read_csv(
         py_buffer(piece.encode()),
-        csv.ReadOptions(column_names=list(types), block_size=250_000),
+        csv.ReadOptions(column_names=list(types), use_threads=has_quotes, block_size=250_000),
         csv.ParseOptions(
             delimiter=separator, newlines_in_values=has_quotes, ignore_empty_lines=False
         ),

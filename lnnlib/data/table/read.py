@@ -10,6 +10,7 @@ from lnnlib.data.hints import Hints
 
 from .account import BY_REQUEST, Account
 from .body import Body
+from .bulk import in_bulk
 from .cells import Row
 from .column import Column
 from .marks import find_marks
@@ -75,8 +76,8 @@ def _from_text(text: Text, hints: Hints) -> Table:
     # If the head gives every column one mark, it holds for the rest, which can then go in bulk.
     marks = set(find_marks(body.columns(), text.separator))
     mark = marks.pop() if len(marks) == 1 else None
-    for piece in text.rest:
-        if not (mark and body.add_in_bulk(piece, mark)):
+    for piece, parsed in in_bulk(text.rest, body.shape, mark):
+        if not ((parts := parsed()) and body.add_in_bulk(parts)):
             body.add_rows(text.rows(piece, body.total + 1))
     return _table(body.columns(mark), body.account(), text.separator)
 

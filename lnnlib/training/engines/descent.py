@@ -20,7 +20,6 @@ from lnnlib.training.problem import Goal, Problem
 from lnnlib.training.recipe import Recipe
 from lnnlib.training.update import OPTIMIZERS, Adam, Pace, update
 
-
 STEPS_PER_RECORD = 16  # with fewer, writing a resting run's history costs more than its steps
 
 

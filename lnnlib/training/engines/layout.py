@@ -7,13 +7,16 @@ from lnnlib.training.recipe import Recipe
 
 MOST_COPIES, FEW_COPIES = 6, 2  # few if they bring much data, which must stay in the cache
 SMALL_LAYER = 24  # parameters; a larger layer has enough independent work of its own
+BRIEF = 10**6  # steps of all the runs; with many features, a copy takes as long to compile
 LARGE_SIDE = 24  # a vector of runs with such a matrix outgrows the processor's first cache
 
 
 def block_for(shape: Architecture, recipe: Recipe, runs: int) -> Block:
     """Small networks train several vectors at once, because each step is one chain of waits."""
     first, *later = (at.end - at.weights for at in shape.slots[:2] + shape.slots[1:][-1:])
-    most = FEW_COPIES if recipe.batch_size or shape.sizes[0] > SHORT else MOST_COPIES
+    most = FEW_COPIES if recipe.batch_size else MOST_COPIES
+    if shape.sizes[0] > SHORT:
+        most = FEW_COPIES if runs * recipe.steps > BRIEF else 1
     copies = min(max(1, SMALL_LAYER // max([first // 2, *later, 1])), most)
     side = max(shape.sizes)
     lengthwise = side >= LONG if runs == 1 else side >= LARGE_SIDE and _mostly_long(shape)

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from lnnlib.data.table import body, read_table
+from lnnlib.data.table import bulk, read_table
 
 ODD_LINES = [
     "", "||", "who|x|y", "#|1|2", "//a||", "A note", "Source: me||", "Total|5|6", "a|1", "a|1|2|3",
@@ -43,11 +43,17 @@ def test_bulk_and_line_by_line_agree(has_arrow, monkeypatch):
     monkeypatch.setattr("lnnlib.data.table.text.BATCH", 60)
     if not has_arrow:  # as in the page
         monkeypatch.setitem(sys.modules, "pyarrow", None)
-    files, parse, parsed = list(map(long_file, range(150))), body.parse, []
-    monkeypatch.setattr(body, "parse", lambda *given: parsed.append(parse(*given)) or parsed[-1])
+    files, parse, parsed = list(map(long_file, range(150))), bulk.parse, []
+
+    def counted(*given):
+        parsed.append(parts := parse(*given))
+        return parts
+
+    monkeypatch.setattr(bulk, "parse", counted)
     in_bulk = [outcome(*file) for file in files]
     assert 0.5 < sum(map(bool, parsed)) / len(parsed) < 1
-    monkeypatch.setattr(body, "parse", lambda *given: None)
+    monkeypatch.setattr(bulk, "parse", lambda *given: None)
+    monkeypatch.setattr(bulk, "AHEAD", 0)
     for file, got in zip(files, in_bulk, strict=True):
         assert got == outcome(*file), file
 
@@ -60,3 +66,11 @@ def test_a_long_file_loads_no_pandas():
         print(sorted({"pandas", "pyarrow.compute", "pyarrow.csv"} & set(sys.modules)))"""
     ran = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert ran.stdout == "['pyarrow.csv']\n"
+
+
+def test_a_quoted_cell_may_run_on_past_its_piece(monkeypatch):
+    monkeypatch.setattr("lnnlib.data.table.text.HEAD", 10)
+    monkeypatch.setattr("lnnlib.data.table.text.BATCH", 60)
+    xs = [k * k % 97 + 0.5 for k in range(200)]
+    rows = "".join(f'{x},{k}.5,"a\nb\nc"\n' for k, x in enumerate(xs))
+    assert read_table(f"x,y,note\n{rows}".encode()).select("y").x.ravel().tolist() == xs

@@ -219,3 +219,10 @@ def test_every_line_is_accounted_for():
         "skipped: a note": [13],
     }
     assert str(chosen).endswith("13  in all")
+
+
+@pytest.mark.parametrize("names", [("1st", "2nd"), ("2020 sales", "2021 sales"), ("3PM", "FG")])
+def test_names_that_begin_with_a_digit_win_over_a_first_row_like_years(names):
+    rows = [names, (1995, 2001), *((1500 + 37 * k, 2300 + 51 * k) for k in range(9))]
+    table = read_table("".join(f"{a},{b}\n" for a, b in rows).encode())
+    assert (table.names, len(table.lines.data)) == (names, 10)
