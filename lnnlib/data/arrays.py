@@ -14,6 +14,15 @@ SPACING = {"float16": 2.0**-10, "float32": 2.0**-23}
 BY_POSITION = "to pair them by position, pass .to_numpy()"
 
 
+class Mixed(np.ndarray):
+    """A float64 table whose columns were `stored_as` other types. A part or a copy forgets them."""
+
+    stored_as: Any = None
+
+    def __array_wrap__(self, array: Any, context: Any = None, scalar: bool = False) -> Any:
+        return np.asarray(array)[()]  # arithmetic gives plain arrays and numbers
+
+
 def finite(name: str, values: Any) -> Array:
     """The values as finite float64s."""
     if hasattr(values, "detach"):
@@ -61,6 +70,7 @@ def rows(x: Any, y: Any, names: tuple[str, str] = ("x", "y")) -> tuple[Array, Ar
 def precision(table: Any) -> Array:
     """The relative spacing of the numbers in each column, if coarser than float64."""
     kinds = table.dtypes if hasattr(table, "columns") else [getattr(table, "dtype", "")]
+    kinds = table.stored_as or kinds if isinstance(table, Mixed) else kinds
     return np.array([[_spacing(kind)] for kind in kinds])
 
 

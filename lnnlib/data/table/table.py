@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from lnnlib.data.arrays import Mixed
+
 from .account import Account
 from .cells import has_mark, printable, shown
 from .codes import check_no_code
@@ -119,7 +121,7 @@ class Table:
         chosen, notes = settle([*features, *targets], self._separator)
         notes += filter(None, (column.check() for column in chosen))
         used = self._usable_rows(chosen)
-        outputs = _stack(chosen[len(features) :], used).astype(float, copy=False)
+        outputs = _stack(chosen[len(features) :], used).astype(float, subok=False, copy=False)
         return Selection(
             x=_stack(chosen[: len(features)], used),
             y=outputs[:, 0] if len(targets) == 1 else outputs,
@@ -168,10 +170,15 @@ class Table:
 
 
 def _stack(columns: list[Column], used: np.ndarray) -> np.ndarray:
-    table = np.empty((len(columns), used.sum()), np.result_type(*(c.values for c in columns)))
+    kinds = [column.values.dtype for column in columns]
+    table = np.empty((len(columns), used.sum()), np.result_type(*kinds))
     for row, column in zip(table, columns, strict=True):
         row[:] = column.values if len(row) == len(used) else column.values[used]
-    return table.T
+    if len(set(kinds)) == 1:
+        return table.T
+    mixed = table.T.view(Mixed)  # so that a fit can allow for each column's rounding
+    mixed.stored_as = kinds
+    return mixed
 
 
 def _as_read(column: Column, row: int) -> str:

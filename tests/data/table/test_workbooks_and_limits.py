@@ -101,6 +101,9 @@ def test_float32_in_parquet_keeps_its_precision():
     chosen = read_table(frame.to_parquet()).select("y")
     assert chosen.x.dtype == np.float32
     assert abs(lnnlib.least_squares(chosen.x, chosen.y).slope).max() < 4
+    mixed = read_table(frame.assign(count=np.arange(200) % 7).to_parquet()).select("y")
+    assert lnnlib.least_squares(mixed.x, mixed.y).collinear == (0, 1, 2)
+    assert type(mixed.x.mean()) is np.float64
     frame.loc[7, "b"] = np.float32(-99.99)
     with pytest.raises(ValueError, match="line 8, column 'b'.*--missing=-99.99 "):
         read_table(frame.to_parquet()).select("y")
