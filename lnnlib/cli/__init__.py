@@ -1,6 +1,8 @@
 """The `lnnlib` command. Each subcommand is a module with `declare(parser)` and `run(arguments)`."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -23,6 +25,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for name, module in COMMANDS.items():
         module.declare(commands.add_parser(name, help=module.__doc__, description=module.__doc__))
     arguments = parser.parse_args(argv)
+    atexit.register(gc.freeze)  # a last collection takes time, and frees nothing that matters
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # not every terminal can show ± or β
     try:
