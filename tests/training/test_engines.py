@@ -30,6 +30,7 @@ ALONE = [
     {"weight_decay": 0.5},
     {"dtype": "float32"},
     {"batch_size": 7},
+    {"batch_size": 7, "features": 15},
     {"optimizer": "momentum"},
     {"optimizer": "adam"},
 ]

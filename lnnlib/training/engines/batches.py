@@ -9,7 +9,7 @@ import numpy as np
 
 from lnnlib.data.dataset import stream
 from lnnlib.training.engines.kernel import Memory
-from lnnlib.training.engines.matrix import shared, stored
+from lnnlib.training.engines.matrix import SHORT, Symbolic, shared, stored
 from lnnlib.training.engines.program import Program
 from lnnlib.training.gradient import Moments
 from lnnlib.training.problem import Problem
@@ -74,11 +74,23 @@ def batch_moments(program: Program, whole: Moments, step: Any) -> Moments:
     first, size = program.span("bounds", step)
     order = program.argument("order") + first
     both = rows.view((features + outputs, size), lambda j, k: (program.lookup(order + k), j))
-    x = both.view((features, size), lambda j, k: (j, k))
     share = shared(program, "shares", step)
-    mean = both.sum(axis=-1, keepdims=True) * share
+    mean, products = (part * share for part in _sums(both, features))
     x_mean = mean.part(0, (features, 1))
-    products = both @ x.mT * share - mean @ x_mean.mT
+    products = products - mean @ x_mean.mT
     variance = products.view((features, features), lambda i, j: (i, j))
     covariance = products.view((outputs, features), lambda i, j: (i + features, j))
     return Moments(x_mean, mean.part(features, (outputs, 1)), variance, covariance)
+
+
+def _sums(both: Symbolic, features: int) -> tuple[Symbolic, Symbolic]:
+    """Over a batch, each column's sum and its products with x. With few features, in one pass."""
+    columns, size = both.shape
+    x = both.view((size, features), lambda k, j: (j, k))
+    if features >= SHORT:
+        return both.sum(axis=-1, keepdims=True), both @ x
+    x_and_1 = Symbolic(
+        x.program, (size, features + 1), lambda k, j: x.get(k, j) if j < features else 1.0
+    )
+    sums = both @ x_and_1
+    return sums.column(features), sums.view((columns, features), lambda i, j: (i, j))
