@@ -38,4 +38,4 @@ def _prepare(layers: Any, x: Any, y: Any) -> tuple[Architecture, Array, Moments]
             f"layers take {shape.sizes[0]} inputs and give {shape.sizes[-1]} outputs, "
             f"but x has {x.shape[1]} features and y has {y.shape[1]} columns"
         )
-    return shape, shape.flatten(layers), moments_of(Columns.of(x), Columns.of(y))
+    return shape, shape.flatten(layers), moments_of(Columns(x), Columns(y))

@@ -1,8 +1,6 @@
 """Columns of numbers, their means, and how they vary together. Leading axes stack data sets."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,57 +12,46 @@ ROWS_AT_ONCE, BLOCK_NUMBERS = 2**15, 2**15
 ROUNDING = 8 * np.finfo(np.float64).eps  # a value's own error, relative to its size
 
 
-@dataclass(frozen=True, eq=False)
 class Columns:
     """`values` is [column, row], and `mean` is [column, 1]."""
 
-    values: Array
-    mean: Array
-
-    @classmethod
-    def of(cls, rows: Array, centre: bool = True) -> "Columns":
+    def __init__(self, rows: Array, centre: bool = True) -> None:
         """Without `centre` the mean is taken to be 0, as for a line through the origin."""
-        sums = (_in_line(part).sum(axis=-1, keepdims=True) for part in _parts(rows.mT))
-        return cls(rows.mT, sum(sums) / rows.shape[-2] * centre)
-
-    @property
-    def count(self) -> int:
-        return self.values.shape[-1]
+        self.values, self.count = rows.mT, rows.shape[-2]
+        starts = range(0, self.count, ROWS_AT_ONCE)
+        first, *self._later = parts = [self.values[..., at : at + ROWS_AT_ONCE] for at in starts]
+        sums = (_in_line(part).sum(axis=-1, keepdims=True) for part in parts)
+        self.mean: Any = sum(sums) / self.count * centre
+        self._first = np.subtract(first, self.mean, order="C")
 
     def centred(self) -> Iterator[Array]:
         """The values less their mean, some rows at a time, so that a long table is never copied."""
         yield self._first
-        for part in _parts(self.values)[1:]:
+        for part in self._later:
             yield np.subtract(part, self.mean, order="C")
-
-    @cached_property
-    def _first(self) -> Array:
-        return np.subtract(self.values[..., :ROWS_AT_ONCE], self.mean, order="C")
-
-    @cached_property
-    def root(self) -> Array:
-        """A square R for which RᵀR is the covariance. It keeps the digits that squaring loses."""
-        columns = self.mean.shape[-2]
-        pieces = (
-            part[..., rows].mT for part in self.centred() for rows in blocks(*part.shape[-2:])
-        )
-        root: Any = np.linalg.qr(next(pieces), "r")
-        for piece in pieces:
-            root = np.linalg.qr(np.concatenate([root.mT, piece.mT], axis=-1).mT, "r")
-        square = np.zeros((*root.shape[:-2], columns, columns))  # there may be fewer rows
-        square[..., : root.shape[-2], :] = root / np.sqrt(self.count)
-        return square
-
-    @cached_property
-    def spread(self) -> Array:
-        """Each column's standard deviation, as [column, 1]."""
-        return np.hypot.reduce(self.root, axis=-2, initial=0)[..., None]
 
     def covariance(self, other: "Columns") -> Any:
         """As [own column, other's column]."""
         if other is self:
             return sum(_products(part, part) for part in self.centred()) / self.count
         return sum(map(_products, self.centred(), other.centred())) / self.count
+
+
+class Inputs(Columns):
+    """`root` is a square R for which RᵀR is the covariance. It keeps the digits that squaring
+    loses. `spread` is each column's standard deviation, as [column, 1].
+    """
+
+    def __init__(self, rows: Array, centre: bool = True) -> None:
+        super().__init__(rows, centre)
+        pieces = (part[..., at].mT for part in self.centred() for at in blocks(*part.shape[-2:]))
+        root: Any = np.linalg.qr(next(pieces), "r")
+        for piece in pieces:
+            root = np.linalg.qr(np.concatenate([root.mT, piece.mT], axis=-1).mT, "r")
+        *stack, height, width = root.shape
+        self.root = np.zeros((*stack, width, width))  # there may be fewer rows than columns
+        self.root[..., :height, :] = root / np.sqrt(self.count)
+        self.spread = np.hypot.reduce(self.root, axis=-2, initial=0)[..., None]
 
 
 def _products(left: Array, right: Array) -> Array:
@@ -81,10 +68,6 @@ def _products(left: Array, right: Array) -> Array:
         sums[..., :known, j] = sums[..., j, :known] if known else 0
         sums[..., known:, j] = (left[..., known:, :] * right[..., j, None, :]).sum(axis=-1)
     return sums
-
-
-def _parts(values: Array) -> list[Array]:
-    return [values[..., at : at + ROWS_AT_ONCE] for at in range(0, values.shape[-1], ROWS_AT_ONCE)]
 
 
 def _in_line(values: Array) -> Array:

@@ -9,7 +9,7 @@ from lnnlib import checks
 from lnnlib.checks import Array
 from lnnlib.data import arrays
 from lnnlib.jobs import one_blas_thread
-from lnnlib.models.columns import ROUNDING, Columns, blocks, varies
+from lnnlib.models.columns import ROUNDING, Columns, Inputs, blocks, varies
 from lnnlib.models.line import Line, plain
 
 # Condition numbers above which the first answer is refined, and refined in extended precision.
@@ -49,14 +49,14 @@ def least_squares(x: Any, y: Any, *, bias: bool = True) -> Fit:
 
 @one_blas_thread()
 def best_line(x_rows: Array, y_rows: Array, bias: bool, precision: Array) -> Fit:
-    x, y = Columns.of(x_rows, bias), Columns.of(y_rows, bias)
+    x, y = Inputs(x_rows, bias), Columns(y_rows, bias)
     slope, intercept, seen = solve(x, y, y.covariance(x), precision)
     constant, hidden = ~varies(x.mean, x.spread)[:, 0], (seen != np.eye(len(seen))).any(axis=0)
     named = (tuple(np.flatnonzero(which).tolist()) for which in (constant, hidden & ~constant))
     return Fit(*plain(slope, intercept), *named)
 
 
-def solve(x: Columns, y: Columns, covariance: Array, precision: Any) -> Solution:
+def solve(x: Inputs, y: Columns, covariance: Array, precision: Any) -> Solution:
     """Solve a stack of data sets by the singular values of x's root, with its units divided out.
 
     A mix of columns counts as zero when it is no longer than their rounding error, at the

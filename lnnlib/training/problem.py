@@ -12,7 +12,7 @@ from lnnlib.data.dataset import Dataset
 from lnnlib.data.generator import check_columns
 from lnnlib.jobs import one_blas_thread
 from lnnlib.models.architecture import Architecture
-from lnnlib.models.columns import Columns
+from lnnlib.models.columns import Columns, Inputs
 from lnnlib.models.layers import Matrix
 from lnnlib.models.regression import solve
 from lnnlib.training.gradient import Moments
@@ -81,15 +81,15 @@ class Problem:
             whole = values if values.shape[:-2] == stack else np.broadcast_to(values, stack + shape)
             return whole.reshape(-1, *shape)
 
-        x, y = Columns.of(data.x_train, bias), Columns.of(data.y_train, bias)
+        x, y = Inputs(data.x_train, bias), Columns(data.y_train, bias)
         moments = moments_of(x, y)
         slope, intercept, seen = solve(x, y, moments.covariance, precision)
         train = test = _misses(x, y, slope, intercept)
         if data.y_test.size:
-            test = _misses(Columns.of(data.x_test), Columns.of(data.y_test), slope, intercept)
+            test = _misses(Inputs(data.x_test), Columns(data.y_test), slope, intercept)
         unique = (seen == np.eye(seen.shape[-1])).all()
         goal = Goal(slope, intercept, None if unique else seen, train, test)
-        y = y if bias else Columns.of(data.y_train)
+        y = y if bias else Columns(data.y_train)
         rows = np.dstack([stacked(data.x_train), stacked(data.y_train)]) if keep_rows else None
         y_spread = np.sqrt(sum(map(_squares, y.centred())) / y.count)
         return cls(
@@ -142,11 +142,11 @@ def largest_stable_step(x: Any) -> float:
     It is 1/λ, where λ is the top eigenvalue of the mean of [x, 1][x, 1]ᵀ. It does not depend on y.
     """
     x = arrays.finite("x", x)
-    columns = Columns.of(arrays.rows(x, np.zeros(x.shape[:1]))[0])
+    columns = Columns(arrays.rows(x, np.zeros(x.shape[:1]))[0])
     return float(1 / regression_curvature(columns.mean, columns.covariance(columns))[-1])
 
 
-def _misses(x: Columns, y: Columns, slope: Array, intercept: Array) -> Misses:
+def _misses(x: Inputs, y: Columns, slope: Array, intercept: Array) -> Misses:
     squares = products = np.zeros(())
     for x_part, y_part in zip(x.centred(), y.centred(), strict=True):
         misses = slope * x_part if slope.shape[-1] == 1 else slope @ x_part
