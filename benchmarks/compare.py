@@ -13,6 +13,7 @@ import lnnlib
 from benchmarks.report import Row, versus
 from benchmarks.timing import python
 
+REPEATS = 9  # the cost of fresh memory varies widely from one process to the next
 PEER = """
 import sys, numpy, pandas
 x = pandas.read_csv(sys.argv[1])
@@ -25,8 +26,8 @@ def rows() -> Iterator[Row]:
     for count in 100_000, 1_000_000:
         with TemporaryDirectory() as folder:
             path = _write(Path(folder, "table.csv"), count)
-            ours = python("-m", "lnnlib", "compare", path, "--y", "y", "--json")
-            theirs = python("-c", PEER, path)
+            ours = python("-m", "lnnlib", "compare", path, "--y", "y", "--json", repeats=REPEATS)
+            theirs = python("-c", PEER, path, repeats=REPEATS)
         line = json.loads(ours.output)
         np.testing.assert_allclose([*line["slope"], line["intercept"]], json.loads(theirs.output))
         work = f"`lnnlib compare`, {count:,} rows by 10 columns"

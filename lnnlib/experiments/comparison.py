@@ -81,15 +81,15 @@ def comparing(
     targets = _names("target", target or labels[1] or own_name, "y", y.shape[1])
 
     tested = _test_rows(x, settings["test_share"])
-    data = Given.of(_split(x, y, tested, recipe.seed), recipe, True, precision)
+    with helpers() as begin:
+        exact = begin(best_line, x, y, recipe.bias, precision)
+        data = Given.of(_split(x, y, tested, recipe.seed), recipe, True, precision)
     x_mean, _, variance, _ = data.problem.moments
     (curvatures,) = regression_curvature(x_mean, variance, recipe.bias)
     if lr is None:  # J is a mean over the outputs, so each one's step is that much shorter
         recipe = replace(recipe, lr=SHARE_OF_STABLE_STEP * y.shape[1] / (curvatures[-1] or 1))
     train = partial(data.fit, settings["depths"], range(settings["starts"]))
-    with helpers() as begin:
-        exact = begin(best_line, x, y, recipe.bias, precision)
-        recipe, fitted = yield from _stably(train, recipe, MOST_HALVINGS if lr is None else 0)
+    recipe, fitted = yield from _stably(train, recipe, MOST_HALVINGS if lr is None else 0)
 
     goal = data.original.goal
     best_train, best_test, _ = (error.item() for error in goal.measure(goal.slope, goal.intercept))
