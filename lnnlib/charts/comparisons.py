@@ -20,14 +20,14 @@ ELSEWHERE: Any = {"label": "network, not converged", "colour": GREY, "dashed": T
 def charts(result: Comparison) -> dict[str, Chart]:
     """The fit, the share that reached it, and the error curves, by name."""
     named = {
-        "fit": best_line(result),
+        "fit": lines_on_data(result),
         "reached": reached(result),
         "train": _errors(result, "train"),
     }
     return named | ({"test": _errors(result, "test")} if result.test_rows else {})
 
 
-def best_line(result: Comparison) -> Chart:
+def lines_on_data(result: Comparison) -> Chart:
     """The exact line. With one feature, also where a few starts of each depth ended."""
     if len(result.targets) > 1:
         mean, spread = result.y.mean(axis=0), result.y.std(axis=0)

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import lnnlib
-from lnnlib.charts.comparisons import best_line
+from lnnlib.charts.comparisons import lines_on_data
 
 CARS = lnnlib.auto_mpg()
 
@@ -75,7 +75,7 @@ def test_the_default_step_shrinks_until_nothing_diverges():
 
 
 def test_an_unfinished_network_is_never_drawn_as_the_fit():
-    chart = best_line(lnnlib.compare(CARS.weight, CARS.mpg, 5, init="zeros"))
+    chart = lines_on_data(lnnlib.compare(CARS.weight, CARS.mpg, 5, init="zeros"))
     lines = [mark for mark in chart.marks if mark.kind == "line"]
     flat = {(mark.label, mark.dashed) for mark in lines if np.ptp(mark.y) == 0}
     assert flat == {("network, not converged", True)}
