@@ -54,9 +54,14 @@ class Body:
             self._add(np.array([line for line, _ in data]), list(parts))
         self._footnotes += reversed(last)
 
+    @property
+    def allows_bulk(self) -> bool:
+        """A parser would take dates written as numbers, or names that are numbers, for data."""
+        return not (self.hints.dates or self.shape.is_data(self._names))
+
     def add_in_bulk(self, parts: list[Part]) -> bool:
         """Take some lines' columns in one go, if that comes to the same as `add_rows`."""
-        if self._footnotes or self.hints.dates or self.shape.is_data(self._names):
+        if self._footnotes:
             return False
         lines = range(self.total + 1, self.total + 1 + len(parts[self.shape.numeric[0]]))
         if any(line in lines for line in self.hints.skip):

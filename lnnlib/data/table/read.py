@@ -76,7 +76,7 @@ def _from_text(text: Text, hints: Hints) -> Table:
     # If the head gives every column one mark, it holds for the rest, which can then go in bulk.
     marks = set(find_marks(body.columns(), text.separator))
     mark = marks.pop() if len(marks) == 1 else None
-    for piece, parsed in in_bulk(text.rest, body.shape, mark):
+    for piece, parsed in in_bulk(text.rest, body.shape, mark if body.allows_bulk else None):
         if not ((parts := parsed()) and body.add_in_bulk(parts)):
             body.add_rows(text.rows(piece, body.total + 1))
     return _table(body.columns(mark), body.account(), text.separator)
