@@ -73,8 +73,10 @@ def write(program: Program, form: Form) -> None:
         for stretch in program.loop(stretches):
             begin, steps = program.span("stops", first + stretch)
             for turn in program.loop(steps):
-                step(begin + turn)
-            for _ in program.seldom():
+                # Adam waits on division. In turn, one vector divides while the next goes backward.
+                for _ in program.one_by_one() if optimizer is Adam else range(1):
+                    step(begin + turn)
+            for _ in program.one_by_one():
                 network.record(columns[0], form.pattern, goal, form.lines, first + stretch)
         copies.column(phase).set(state)
     state.set(copies.column(0))

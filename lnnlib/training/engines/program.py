@@ -118,8 +118,8 @@ class Program:
             outer.append(("loop", counter, Index() + times, self.statements))
         self.statements, self.loaded = outer, {}
 
-    def seldom(self) -> Iterator[Index]:
-        """A loop over the vectors of `spread`, for work whose copies are not worth compiling."""
+    def one_by_one(self) -> Iterator[Index]:
+        """A loop over the vectors of `spread`, for work that gains nothing side by side."""
         return self.loop(COPIES)
 
     def spread(self, copies: int) -> list[Statement]:
