@@ -35,8 +35,11 @@ def declared(declaration: type) -> dict[str, Option]:
 
 def checked(declaration: type, given: Any) -> dict[str, Any]:
     """Every option's value: the given one, or else its default."""
-    options = declared(declaration).items()
-    return {name: one.check(name, given.get(name, one.default)) for name, one in options}
+    values = {}
+    for name, option in declared(declaration).items():
+        value = given.get(name, option.default)
+        values[name] = value if value is option.default else option.check(name, value)
+    return values
 
 
 def settings(declaration: type) -> Any:

@@ -9,6 +9,8 @@ from threadpoolctl import threadpool_info, threadpool_limits
 import lnnlib
 from lnnlib import jobs
 from lnnlib.cli import main
+from lnnlib.experiments.comparison import CompareOptions
+from lnnlib.experiments.design import ExperimentOptions
 from lnnlib.jobs import one_blas_thread
 from lnnlib.options import declared
 from lnnlib.training.recipe import TrainingOptions
@@ -30,6 +32,12 @@ CHANGES = {
     "engine": "flow",
     "seed": 1,
 }
+
+
+@pytest.mark.parametrize("declaration", [ExperimentOptions, CompareOptions])
+def test_a_default_needs_no_check(declaration):
+    for name, option in declared(declaration).items():
+        assert repr(option.check(name, option.default)) == repr(option.default)
 
 
 def test_every_option_is_tried_here():

@@ -4,8 +4,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Unpack
 
-import numpy as np
-
 from lnnlib import checks
 from lnnlib.data import arrays
 from lnnlib.data.dataset import Dataset, lean
@@ -67,7 +65,7 @@ def train(
     history = RunHistory(
         run.history.steps,
         run.history.train_mse,
-        run.history.test_mse if data.tested else np.empty(0),
+        run.history.test_mse,
         data.measure(fitted)[2][0, 0] if data.units else run.history.deviation,
         lean(slope[0, 0], axis=1),
         lean(intercept[0, 0, ..., 0]),

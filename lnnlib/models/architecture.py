@@ -48,7 +48,7 @@ class Architecture:
     def depth(self) -> int:
         return len(self.sizes) - 1
 
-    @property
+    @cached_property
     def count(self) -> int:
         """The number of parameters."""
         return self.slots[-1].end
@@ -60,14 +60,14 @@ class Architecture:
         return outputs * self.count + moments * (1 + (batch_size or 0) // 4)
 
     @cached_property
-    def slots(self) -> list[Slot]:
+    def slots(self) -> tuple[Slot, ...]:
         slots, at = [], 0
         for number, (n_in, n_out) in enumerate(pairwise(self.sizes), 1):
             diagonal = self.diagonal and number < self.depth
             biases = at + n_out * (1 if diagonal else n_in)
             slots.append(Slot(n_out, n_in, diagonal, at, biases, biases + n_out * self.bias))
             at = slots[-1].end
-        return slots
+        return tuple(slots)
 
     def views(self, flat: Any) -> Iterator[tuple[Slot, Any, Any]]:
         """Each layer's stored numbers. A diagonal is a column, and absent biases are empty."""

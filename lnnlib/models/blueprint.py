@@ -1,6 +1,6 @@
 """The options that build a network and start it."""
 
-from functools import partial
+from functools import lru_cache, partial
 from typing import Annotated, Any, TypedDict, Unpack
 
 from lnnlib import checks
@@ -11,6 +11,8 @@ from lnnlib.models.starts import STARTS, draw_starts
 from lnnlib.options import Option, settings, takes
 
 DTYPES = ("float64", "float32")
+
+_architecture = lru_cache(maxsize=16)(Architecture)  # so that its slots are laid out once
 
 
 def _check_init(name: str, init: Any) -> Any:
@@ -81,7 +83,7 @@ class Blueprint(_Checked):
             if depth != len(self.init):
                 raise ValueError(f"init has {len(self.init)} layers, but depth is {depth}")
             hidden = Architecture.of(self.init).sizes[1:-1]
-        shape = Architecture((features, *hidden, outputs), self.bias, self.diagonal)
+        shape = _architecture((features, *hidden, outputs), self.bias, self.diagonal)
         if shape.count > MAX_PARAMETERS:
             raise ValueError(
                 f"depth {depth} and width {self.width} give {shape.count:,} parameters; "

@@ -36,22 +36,17 @@ class Columns:
             return sum(_products(part, part) for part in self.centred()) / self.count
         return sum(map(_products, self.centred(), other.centred())) / self.count
 
-
-class Inputs(Columns):
-    """`root` is a square R for which RᵀR is the covariance. It keeps the digits that squaring
-    loses. `spread` is each column's standard deviation, as [column, 1].
-    """
-
-    def __init__(self, rows: Array, centre: bool = True) -> None:
-        super().__init__(rows, centre)
-        pieces = (part[..., at].mT for part in self.centred() for at in blocks(*part.shape[-2:]))
+    def root(self, which: Any = ...) -> Array:
+        """A square R for which RᵀR is the covariance. It keeps the digits that squaring loses."""
+        parts = (part[which] for part in self.centred())
+        pieces = (part[..., at].mT for part in parts for at in blocks(*part.shape[-2:]))
         root: Any = np.linalg.qr(next(pieces), "r")
         for piece in pieces:
             root = np.linalg.qr(np.concatenate([root.mT, piece.mT], axis=-1).mT, "r")
         *stack, height, width = root.shape
-        self.root = np.zeros((*stack, width, width))  # there may be fewer rows than columns
-        self.root[..., :height, :] = root / np.sqrt(self.count)
-        self.spread = np.hypot.reduce(self.root, axis=-2, initial=0)[..., None]
+        square = np.zeros((*stack, width, width))  # there may be fewer rows than columns
+        square[..., :height, :] = root / np.sqrt(self.count)
+        return square
 
 
 def _products(left: Array, right: Array) -> Array:
@@ -62,6 +57,8 @@ def _products(left: Array, right: Array) -> Array:
     shape = left.shape[-2], right.shape[-2]
     if max(shape) > FEW_COLUMNS:
         return left @ right.mT
+    if shape[1] == 1:
+        return (left * right).sum(axis=-1, keepdims=True)
     sums = np.empty((*np.broadcast(left[..., 0, 0], right[..., 0, 0]).shape, *shape))
     for j in range(shape[1]):
         known = j if left is right else 0  # by symmetry

@@ -9,11 +9,11 @@ from lnnlib import checks
 from lnnlib.checks import Array
 from lnnlib.data import arrays
 from lnnlib.jobs import one_blas_thread
-from lnnlib.models.columns import ROUNDING, Columns, Inputs, blocks, varies
+from lnnlib.models.columns import ROUNDING, Columns, blocks
+from lnnlib.models.inputs import Inputs
 from lnnlib.models.line import Line, plain
 
-# Condition numbers above which the first answer is refined, and refined in extended precision.
-ILL_CONDITIONED, VERY_ILL_CONDITIONED = 30, 1_000
+VERY_ILL_CONDITIONED = 1_000  # above this condition number, refining needs extended precision
 REFINEMENTS = 3
 
 
@@ -26,13 +26,11 @@ class Fit(Line):
 
 
 class Solution(NamedTuple):
-    """`slope @ seen` is the part of a slope that the rows can see: all of it, unless many lines
-    are best.
-    """
+    """If many lines are best, `slope @ seen` is the part of a slope that the rows can see."""
 
     slope: Array
     intercept: Array
-    seen: Array
+    seen: Array | None
 
 
 def least_squares(x: Any, y: Any, *, bias: bool = True) -> Fit:
@@ -51,40 +49,40 @@ def least_squares(x: Any, y: Any, *, bias: bool = True) -> Fit:
 def best_line(x_rows: Array, y_rows: Array, bias: bool, precision: Array) -> Fit:
     x, y = Inputs(x_rows, bias), Columns(y_rows, bias)
     slope, intercept, seen = solve(x, y, y.covariance(x), precision)
-    constant, hidden = ~varies(x.mean, x.spread)[:, 0], (seen != np.eye(len(seen))).any(axis=0)
+    constant = np.isinf(x.axes.scale[0])
+    hidden = constant if seen is None else (seen != np.eye(len(seen))).any(axis=0)
     named = (tuple(np.flatnonzero(which).tolist()) for which in (constant, hidden & ~constant))
     return Fit(*plain(slope, intercept), *named)
 
 
 def solve(x: Inputs, y: Columns, covariance: Array, precision: Any) -> Solution:
-    """Solve a stack of data sets by the singular values of x's root, with its units divided out.
+    """Solve a stack of data sets along x's principal axes.
 
     A mix of columns counts as zero when it is no longer than their rounding error, at the
     `precision` that they were stored in.
     """
-    scale = np.where(varies(x.mean, x.spread), x.spread, np.inf).mT
-    _, lengths, mixes = np.linalg.svd(x.root / scale)
-    blur = np.maximum(ROUNDING, 2 * precision) * np.hypot(x.mean, x.spread)
-    doubt = abs(mixes) @ (blur / scale.mT)
+    _, scale, lengths, mixes = x.axes
+    size = np.hypot(x.mean / scale.mT, np.isfinite(scale.mT))  # of a typical value, once scaled
+    doubt = abs(mixes) @ (np.maximum(ROUNDING, 2 * precision) * size)
     kept = lengths[..., None] > np.maximum(doubt, np.finfo(float).eps)
     whiten = mixes / scale / np.where(kept, lengths[..., None], np.inf)
     slope = covariance @ whiten.mT @ whiten
     intercept = y.mean - slope @ x.mean
+    if kept.all() and not x.blurred.any():
+        return Solution(slope, intercept, None)
 
     stack, features = slope.shape[:-2], slope.shape[-1]
     seen = np.eye(features) + np.zeros((*stack, 1, 1))
-    condition = lengths[..., 0] / lengths.min(axis=-1, where=kept[..., 0], initial=np.inf)
-    delicate = (condition > ILL_CONDITIONED) | ~kept.all(axis=(-2, -1))
-    for index in map(
-        tuple, np.argwhere(np.broadcast_to(delicate, stack)) if delicate.any() else ()
-    ):
+    condition = lengths.max(axis=-1) / lengths.min(axis=-1, where=kept[..., 0], initial=np.inf)
+    delicate = x.blurred | ~kept.all(axis=(-2, -1))
+    for index in map(tuple, np.argwhere(np.broadcast_to(delicate, stack))):
         at = tuple(k % n for k, n in zip(index, delicate.shape, strict=True))  # x can be shared
         idle = ~kept[at][:, 0]
         seen[index] = _seen(mixes[at][idle], doubt[at][idle], scale[at][0])
         kind = np.longdouble if condition[at] > VERY_ILL_CONDITIONED else np.float64
         rows = x.values[at], y.values[index], bool(x.mean[at].any() or y.mean[index].any())
         slope[index], intercept[index] = _refine(*rows, whiten[at], seen[index], kind)
-    return Solution(slope, intercept, seen)
+    return Solution(slope, intercept, None if kept.all() else seen)
 
 
 def _seen(idle: Array, doubt: Array, scale: Array) -> Array:

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
+from lnnlib.checks import Array
 from lnnlib.data.generator import Source
 from lnnlib.training.problem import Problem
 from lnnlib.training.recipe import Recipe
@@ -18,9 +21,18 @@ class Design:
     source: Source
     recipe: Recipe
 
+    @np.errstate()  # which restores the buffer's size
     def problem(self, trials: range) -> Problem:
+        np.setbufsize(256)  # to fill a larger one, NumPy copies every row that it broadcasts over
         data = self.source.draw(self.noise, self.recipe.seed, trials)
-        return Problem.of(data, self.recipe.bias, self.recipe.needs_rows)
+
+        def by_run(values: Array) -> Array:
+            """From [trial, noise, ...], where the noise levels may share one matrix."""
+            shared = values.shape[1] < len(self.noise)
+            values = values.repeat(len(self.noise), axis=1) if shared else values
+            return values.reshape(-1, *values.shape[2:])
+
+        return Problem.of(data, self.recipe.bias, self.recipe.needs_rows).map(by_run)
 
     @property
     def task(self) -> Task:

@@ -1,5 +1,7 @@
 """Train a network for each depth and trial. Every entry point comes here."""
 
+from __future__ import annotations  # or each call would evaluate those of the inner functions
+
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Any

@@ -29,11 +29,13 @@ class Given:
 
     @classmethod
     def of(cls, data: Dataset, recipe: Recipe, standardize: bool, precision: Any) -> "Given":
-        problem = Problem.of(data, recipe.bias, recipe.needs_rows, precision)
+        stack = Dataset(*(rows[None] for rows in vars(data).values()))
+        problem = Problem.of(stack, recipe.bias, recipe.needs_rows, precision)
         return cls(problem, len(data.y_test) > 0).scaled(standardize, recipe)
 
     def scaled(self, standardize: bool, recipe: Recipe) -> "Given":
-        return replace(self, units=Units.of(self.original, recipe.bias) if standardize else None)
+        units = Units.of(self.original, recipe.bias) if standardize else None
+        return Given(self.original, self.tested, units)
 
     @cached_property
     def problem(self) -> Problem:

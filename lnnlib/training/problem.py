@@ -12,7 +12,8 @@ from lnnlib.data.dataset import Dataset
 from lnnlib.data.generator import check_columns
 from lnnlib.jobs import one_blas_thread
 from lnnlib.models.architecture import Architecture
-from lnnlib.models.columns import Columns, Inputs
+from lnnlib.models.columns import Columns
+from lnnlib.models.inputs import Inputs
 from lnnlib.models.layers import Matrix
 from lnnlib.models.regression import solve
 from lnnlib.training.gradient import Moments
@@ -37,7 +38,7 @@ class Misses(NamedTuple):
 
 
 class Goal(NamedTuple):
-    """The best line. `seen` is as in `regression.Solution`, or None if only one line is best."""
+    """The best line. `seen` is as in `regression.Solution`."""
 
     slope: Matrix
     intercept: Matrix
@@ -74,27 +75,20 @@ class Problem:
         """`data` holds stacks of [row, column], for y too. `precision` is x's."""
         check_columns("the number of features in x", data.x_train.shape[-1])
         check_columns("the number of outputs in y", data.y_train.shape[-1])
-        stack = data.y_train.shape[:-2]
-
-        def stacked(values: Array) -> Array:
-            shape = values.shape[-2:]
-            whole = values if values.shape[:-2] == stack else np.broadcast_to(values, stack + shape)
-            return whole.reshape(-1, *shape)
-
         x, y = Inputs(data.x_train, bias), Columns(data.y_train, bias)
-        moments = moments_of(x, y)
+        moments = Moments(x.mean, y.mean, x.variance, y.covariance(x))
         slope, intercept, seen = solve(x, y, moments.covariance, precision)
-        train = test = _misses(x, y, slope, intercept)
+        train = test = _misses(x, x.axes.root, y, slope, intercept)
         if data.y_test.size:
-            test = _misses(Inputs(data.x_test), Columns(data.y_test), slope, intercept)
-        unique = (seen == np.eye(seen.shape[-1])).all()
-        goal = Goal(slope, intercept, None if unique else seen, train, test)
+            x_test = Columns(data.x_test)
+            test = _misses(x_test, x_test.root(), Columns(data.y_test), slope, intercept)
         y = y if bias else Columns(data.y_train)
-        rows = np.dstack([stacked(data.x_train), stacked(data.y_train)]) if keep_rows else None
         y_spread = np.sqrt(sum(map(_squares, y.centred())) / y.count)
-        return cls(
-            each(stacked, moments), each(stacked, goal), stacked(y.mean), stacked(y_spread), rows
-        )
+        rows = _side_by_side(data.x_train, data.y_train) if keep_rows else None
+        return cls(moments, Goal(slope, intercept, seen, train, test), y.mean, y_spread, rows)
+
+    def map(self, function: Callable[[Array], Array]) -> "Problem":
+        return Problem(*(each(function, part) for part in vars(self).values()))
 
     @property
     def sizes(self) -> tuple[int, int]:
@@ -113,9 +107,7 @@ class Problem:
         return (modes[:, min(shape.sizes) :] ** 2).sum(axis=1) / shape.sizes[-1]
 
     def __getitem__(self, runs: Any) -> "Problem":
-        if len(self.y_mean) == 1:
-            return self
-        return Problem(*(each(lambda values: values[runs], part) for part in vars(self).values()))
+        return self if len(self.y_mean) == 1 else self.map(lambda values: values[runs])
 
 
 def moments_of(x: Columns, y: Columns) -> Moments:
@@ -146,14 +138,18 @@ def largest_stable_step(x: Any) -> float:
     return float(1 / regression_curvature(columns.mean, columns.covariance(columns))[-1])
 
 
-def _misses(x: Inputs, y: Columns, slope: Array, intercept: Array) -> Misses:
+def _misses(x: Columns, root: Array, y: Columns, slope: Array, intercept: Array) -> Misses:
     squares = products = np.zeros(())
     for x_part, y_part in zip(x.centred(), y.centred(), strict=True):
         misses = slope * x_part if slope.shape[-1] == 1 else slope @ x_part
         misses -= y_part
         squares, products = squares + _squares(misses), products + misses @ x_part.mT
     mean = intercept + slope @ x.mean - y.mean
-    return Misses(x.mean, x.root, mean, squares / x.count, products / x.count)
+    return Misses(x.mean, root, mean, squares / x.count, products / x.count)
+
+
+def _side_by_side(x: Array, y: Array) -> Array:
+    return np.concatenate([np.broadcast_to(x, (*y.shape[:-1], x.shape[-1])), y], axis=-1)
 
 
 def _squares(columns: Array) -> Array:

@@ -90,9 +90,10 @@ def _motion(
     if recipe.batch_size or recipe.optimizer == "adam" or recipe.engine == "flow":
         return finish.resting, False
     now, soon, later = finish.parameters
-    size, swing, drift = (abs(part).max(axis=1) for part in (now, soon - now, later - now))
+    step = soon - now
+    size, swing, drift = (abs(part).max(axis=1) for part in (now, step, later - now))
     flickering = swing <= 4 * np.spacing(size)
-    turning = ~flickering & (((soon - now) * (later - soon)).sum(axis=1) < 0)
+    turning = ~flickering & ((step * (later - soon)).sum(axis=1) < 0)
     cycling = turning & ~arrived & (drift * max(recipe.steps, 1_000) < 1e-3 * swing)
     lively = turning | (swing > 0.01 * size)
     hopeless = lively.any() and lively & _no_stable_minimum(problem, shape, recipe)

@@ -66,6 +66,8 @@ class Task:
         A piece's depths share its data, which are dear to make.
         """
         threads = cores() if threads is None else checks.whole("threads", threads)
+        if self.runs == len(self.depths) == 1:
+            return [(self.trials, range(1))], 1
         each, count = self.numbers + self.largest.count, len(self.trials)
         if self.recipe.engine == "torch":  # it has threads of its own
             threads = 1

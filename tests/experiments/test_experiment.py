@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from threadpoolctl import threadpool_limits
 
 import lnnlib
+from lnnlib.models.inputs import Inputs
 
 
 def test_two_thousand_trials_match_an_independent_population(public_files):
@@ -44,6 +45,26 @@ def test_each_run_is_train_on_synthetic():
     run = lnnlib.train(data.x_train, data.y_train, depth=4, seed=7, trial=2)
     assert result.test_mse.shape == (2, 2, 3)
     assert result.test_mse[1, 1, 2] == pytest.approx(run.mse(data.x_test, data.y_test))
+
+
+@pytest.mark.parametrize("rows", [1_000, 9_000])
+def test_a_run_has_trains_bits_and_leaves_numpys_settings_alone(rows):
+    before, options = np.getbufsize(), {"features": 2, "train_rows": rows}
+    result = lnnlib.run_experiment(3, 0.3, 1, **options)
+    data = lnnlib.synthetic(0.3, **options)
+    run = lnnlib.train(data.x_train, data.y_train, 3)
+    assert result.deviation.item() == run.history.deviation[-1]
+    assert np.getbufsize() == before
+
+
+def test_a_run_does_not_depend_on_how_its_neighbours_are_solved():
+    options = {"features": 2, "correlation": 0.9978, "train_rows": 20}
+    x = [lnnlib.synthetic(trial=n, **options).x_train for n in range(8)]
+    assert set(Inputs(np.array(x), centre=True).blurred) == {True, False}
+    together = lnnlib.run_experiment(2, 0.3, 8, 5, threads=1, **options)
+    alone = [lnnlib.run_experiment(2, 0.3, 1, 5, first_trial=n, **options) for n in range(8)]
+    for name in "train_mse", "deviation":
+        assert [getattr(one, name).item() for one in alone] == list(getattr(together, name).flat)
 
 
 def test_the_torch_engine_runs_the_same_experiment():

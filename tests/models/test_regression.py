@@ -1,4 +1,5 @@
 import re
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -29,6 +30,24 @@ def test_it_is_the_pseudoinverses_answer_at_any_rank(seed, rows, features, rank)
     fit = lnnlib.least_squares(x, y)
     np.testing.assert_allclose(fit.slope, slope, atol=1e-9)
     assert fit.predict(x).mean() == pytest.approx(y.mean())
+
+
+@given(st.integers(0, 999), st.floats(0, 5))
+def test_nearly_equal_columns_lose_few_digits_against_exact_fractions(seed, closeness):
+    a, b, y = np.random.default_rng(seed).normal(size=(3, 12))
+    columns = a, a + b * 10**-closeness, y
+    exact = np.array([[Fraction(value) for value in column] for column in columns])
+    exact = exact - exact.sum(axis=1, keepdims=True) / 12
+    (p, q, s), (_, r, t), _ = exact @ exact.T
+    slope = np.array([r * s - q * t, p * t - q * s]) / (p * r - q * q)
+    fit = lnnlib.least_squares(np.column_stack(columns[:2]), y)
+    np.testing.assert_allclose(fit.slope, slope.astype(float), rtol=0, atol=1e-11 * max(abs(slope)))
+
+
+@pytest.mark.parametrize("unit", [1e-130, 1e-160, 1e-200])
+def test_a_column_whose_square_underflows_keeps_its_slope(unit):
+    x, y = np.random.default_rng(0).normal(size=(2, 50))
+    assert lnnlib.least_squares(x * unit, y).slope * unit == pytest.approx(np.polyfit(x, y, 1)[0])
 
 
 @given(st.integers(-12, 12), st.sampled_from([0, 2000, 1e9]))

@@ -12,7 +12,7 @@ from lnnlib.checks import Array
 from lnnlib.jobs import IN_BROWSER
 from lnnlib.training.engines.program import Index, Program, in_vectors
 
-WORK_PER_CALL = 2**25 if IN_BROWSER else 2**27  # parameters times steps: hundredths of a second
+WORK_PER_CALL = 2**25 if IN_BROWSER else 2**28  # parameters times steps: hundredths of a second
 NUMBERS_PER_CALL = 2**18  # of history, so that it is still in the cache when it is copied
 
 _compiling = threading.Lock()
@@ -93,7 +93,7 @@ class Memory:
         return blocks.swapaxes(0, 1).reshape(blocks.shape[1], -1)[:, : self.runs].T
 
     def __setitem__(self, name: str, values: Any) -> None:
-        values = np.reshape(values, (len(values), -1))
+        values = np.asarray(values).reshape(len(values), -1)
         blocks, lanes = self.blocks(name)[:, : values.shape[1]], self.kernel.lanes
         full, left = divmod(len(values) - 1, lanes)
         blocks[:full] = values[: full * lanes].reshape(full, lanes, values.shape[1]).mT

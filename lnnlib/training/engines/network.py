@@ -1,7 +1,6 @@
 """Stand-ins for a network's layers and for its problem, shared by the two compiled engines."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,7 +28,8 @@ class Pattern(NamedTuple):
         features, *hidden, outputs = shape.sizes
         if len(set(hidden)) != 1 or (shape.depth == 2 and hidden[0] > SHORT):
             return cls(shape, False)
-        return cls(replace(shape, sizes=(features, hidden[0], hidden[0], outputs)), True)
+        sizes = features, hidden[0], hidden[0], outputs
+        return cls(Architecture(sizes, shape.bias, shape.diagonal), True)
 
 
 class SymbolicLayer:
@@ -139,9 +139,9 @@ def pack(tree: Any) -> tuple[Array, Any]:
         nonlocal end
         flat = stack.reshape(len(stack), -1)
         first = in_vectors(end) if flat.shape[1] > SHORT else end
-        parts.extend(
-            [flat[:, : first - end], flat] if first > end else [flat]
-        )  # any padding will do
+        if first > end:
+            parts.append(flat[:, : first - end])  # any padding will do
+        parts.append(flat)
         end = first + flat.shape[1]
         return first, stack.shape[1:]
 
