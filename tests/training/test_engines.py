@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import lnnlib
 from lnnlib.models.starts import STARTS
 from lnnlib.training import task
-from lnnlib.training.engines import batches, descent, kernel, native, schedule, wasm
+from lnnlib.training.engines import batches, descent, kernel, layout, native, schedule, wasm
 from lnnlib.training.update import OPTIMIZERS, adam_corrections
 
 ALONE = [
@@ -181,6 +181,25 @@ def test_vectors_along_rows_give_the_bits_of_vectors_across_runs(options, shape)
             return errors(4, 0.3, 2, 5, train_rows=90, **options, **shape)
 
     assert_same_bits(run(lengthwise=True), run(lengthwise=False))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"features": 15, "width": 2},
+        {"features": 9, "diagonal": True, "optimizer": "adam"},
+        {"width": 10, "weight_decay": 0.1, "dtype": "float32"},
+    ],
+)
+def test_the_longer_code_of_lasting_work_changes_no_bit(monkeypatch, options):
+    def run(brief):
+        monkeypatch.setattr(layout, "BRIEF", brief)
+        with patch.object(kernel, "kernel", wraps=kernel.kernel) as compiled:
+            return errors([1, 2, 4], 0.3, 40, 20, **options), compiled.call_args.args[2].unrolled
+
+    (looped, few), (written_out, many) = run(brief=10**9), run(brief=0)
+    assert few < many
+    assert_same_bits(written_out, looped)
 
 
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)

@@ -10,6 +10,7 @@ import numpy as np
 
 from lnnlib.checks import Array
 from lnnlib.jobs import IN_BROWSER
+from lnnlib.training.engines.matrix import SHORT
 from lnnlib.training.engines.program import Index, Program, in_vectors
 
 WORK_PER_CALL = 2**25 if IN_BROWSER else 2**28  # parameters times steps: hundredths of a second
@@ -29,22 +30,28 @@ def backend() -> Any:
     return native
 
 
+def lanes_of(dtype: str) -> int:
+    return backend().vector_bytes() // np.dtype(dtype).itemsize
+
+
 class Block(NamedTuple):
     """Runs that train together: `copies` vectors of `lanes` each.
 
-    A `lengthwise` block is one run, whose vectors lie along its matrices' rows.
+    A `lengthwise` block is one run, whose vectors lie along its matrices' rows. Work along a
+    side of up to `unrolled` entries is written out, and not as a loop.
     """
 
     dtype: str
     lanes: int
     copies: int = 1
     lengthwise: bool = False
+    unrolled: int = SHORT
 
     @classmethod
     def of(cls, dtype: str, runs: int, lengthwise: bool = False, most_copies: int = 1) -> "Block":
         if (runs == 1 or lengthwise) and not IN_BROWSER:
             return cls(dtype, 1, 1, lengthwise)
-        lanes = backend().vector_bytes() // np.dtype(dtype).itemsize
+        lanes = lanes_of(dtype)
         vectors = math.ceil(runs / lanes)
         return cls(dtype, lanes, math.ceil(vectors / math.ceil(vectors / most_copies)))
 
@@ -57,7 +64,7 @@ def kernel(write: Callable[..., None], form: Any, block: Block) -> "Kernel":
 
 class Kernel:
     def __init__(self, write: Callable[..., None], form: Any, block: Block) -> None:
-        self.program = Program(block.lengthwise)
+        self.program = Program(block.lengthwise, block.unrolled)
         self.dtype, self.lanes = block.dtype, block.lanes * block.copies
         write(self.program, form)
         self.program.history.clear()

@@ -12,8 +12,9 @@ import numpy as np
 
 from lnnlib.training.engines.program import LANE, Index, Program, Value
 
-SHORT = 8  # a side no longer than this is unrolled
+SHORT = 8  # a side no longer than this is always unrolled
 LONG = 16  # a side at least this long is worth vectors of its own
+CACHED = 24  # a vector of runs with longer sides outgrows the processor's first cache
 SMALL = 16  # a matrix with short sides and no more entries than this lives in variables
 
 
@@ -79,7 +80,7 @@ class Symbolic:
         def strands(tile: Any) -> list[Value]:
             return [_long_sum(program, partial(term, *at), inner) for at in tile]
 
-        if self.turned and inner == 1 and 1 not in shape and not _is_small(shape):
+        if self.turned and inner == 1 and 1 not in shape and not _is_small(program, shape):
             # δᵀh, a weight's gradient, is cheaper to work out where it is used than to store.
             # No other product may wait so, since the weights that it reads could move meanwhile.
             return self._made(Symbolic(program, shape, lambda i, j: term(i, j, 0)), self, other)
@@ -87,7 +88,7 @@ class Symbolic:
             result = _new(program, shape, entries)
         elif other.turned or shape[1] == 1:  # a large matrix is read in the order that it lies in
             result = _new(program, shape, strands, 1)
-        elif shape[1] > LONG and not program.lengthwise:
+        elif shape[1] > CACHED and not program.lengthwise:
             result = _row_by_row(program, shape, term, inner)
         else:
             result = _new(program, shape, entries, LONG)
@@ -207,7 +208,7 @@ def tiles(program: Program, shape: Any, size: int = SHORT) -> Iterator[list[tupl
         elif isinstance(length, Index):
             yield from ([at] for at in program.loop(length))
         else:
-            looped = 0 if _is_short(length) or length < 2 * most else length // most
+            looped = 0 if _is_short(program, length) or length < 2 * most else length // most
             for turn in program.loop(looped) if looped else ():
                 yield [turn * most + at for at in range(most)]
             for at in range(looped * most, length, most):
@@ -228,7 +229,7 @@ def _sums(program: Program, terms: Callable[[Any], list[Value]], length: Any) ->
         return [program.compute("add", *pair) for pair in zip(totals, terms(k), strict=True)]
 
     totals = terms(0)
-    if _is_short(length):
+    if _is_short(program, length):
         return reduce(plus, range(1, length), totals)
     totals = [program.compute("copy", total) for total in totals]
     for k in program.loop(length - 1):
@@ -263,7 +264,7 @@ def _row_by_row(program: Program, shape: Any, term: Any, length: Any) -> Symboli
 def _new(
     program: Program, shape: Any, entries: Callable[[Any], list[Value]], size: int = SHORT
 ) -> Symbolic:
-    if not _is_small(shape):
+    if not _is_small(program, shape):
         matrix = stored(program, shape)
         matrix._fill(entries, size)
         return matrix
@@ -284,16 +285,16 @@ def _entry(operand: Any, i: Any, j: Any) -> Value:
     return operand.get(0 if rows == 1 else i, 0 if columns == 1 else j)
 
 
-def _is_short(length: Any) -> bool:
-    return isinstance(length, int) and length <= SHORT
+def _is_short(program: Program, length: Any) -> bool:
+    return isinstance(length, int) and length <= program.unrolled
 
 
 def _is_long(length: Any) -> bool:
     return isinstance(length, int) and length >= LONG
 
 
-def _is_small(shape: Any) -> bool:
-    return all(map(_is_short, shape)) and shape[0] * shape[1] <= SMALL
+def _is_small(program: Program, shape: Any) -> bool:
+    return all(_is_short(program, side) for side in shape) and shape[0] * shape[1] <= SMALL
 
 
 def _is_constant(operand: Any, value: float) -> bool:

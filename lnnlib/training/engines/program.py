@@ -57,8 +57,8 @@ class Place(NamedTuple):
 
 
 class Program:
-    def __init__(self, lengthwise: bool) -> None:
-        self.lengthwise = lengthwise
+    def __init__(self, lengthwise: bool, unrolled: int) -> None:
+        self.lengthwise, self.unrolled = lengthwise, unrolled
         self.statements: list[Statement] = []
         self.arguments: list[str] = []  # the first entries of the table of whole numbers
         self.places: dict[str, Place] = {}
