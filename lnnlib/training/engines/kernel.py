@@ -13,7 +13,7 @@ from lnnlib.jobs import IN_BROWSER
 from lnnlib.training.engines.matrix import SHORT
 from lnnlib.training.engines.program import Index, Program, in_vectors
 
-WORK_PER_CALL = 2**25 if IN_BROWSER else 2**28  # parameters times steps: hundredths of a second
+WORK_PER_CALL = 2**25 if IN_BROWSER else 2**27  # parameters times steps: hundredths of a second
 NUMBERS_PER_CALL = 2**18  # of history, so that it is still in the cache when it is copied
 
 _compiling = threading.Lock()
