@@ -7,11 +7,11 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
 from functools import cache, partial
-from itertools import repeat
-from typing import Any, TypeAlias, TypeVar
+from itertools import chain, islice, product, repeat
+from typing import Any, Generic, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -97,43 +97,65 @@ def part(job: Job[T], index: float, count: float, size: float = 1) -> Job[T]:
                 return end.value
 
 
-def in_turn(jobs: Sequence[Job[T]]) -> Job[list[T]]:
-    results = []
-    for index, job in enumerate(jobs):
-        results.append((yield from part(job, index, len(jobs))))
-    return results
+def together(jobs: Iterable[tuple[Job[None], float]], threads: int) -> Job[None]:
+    """Run jobs, each given with its share of the whole. A thread that is free takes the next.
 
+    Closing this job stops each of them at its next yield.
+    """
+    jobs = iter(jobs)
+    first = list(islice(jobs, threads))
+    waiting, taking = chain(first, jobs), threading.Lock()
 
-def together(jobs: Sequence[Job[T]], threads: int) -> Job[list[T]]:
-    """Run jobs on threads. Closing this job stops each of them at its next yield."""
-    if threads == 1 or len(jobs) == 1:
-        return (yield from in_turn(jobs))
-    from concurrent.futures import ThreadPoolExecutor, wait
+    def take() -> Any:
+        with taking:
+            return next(waiting, None)
 
-    shares, stopped = [0.0] * len(jobs), threading.Event()
+    def in_turn() -> Iterator[float]:
+        done = 0.0
+        for job, share in iter(take, None):
+            yield from part(job, done, 1, share)
+            done += share
 
-    def work(index: int) -> T:
-        while not stopped.is_set():
-            try:
-                shares[index] = next(jobs[index])
-            except StopIteration as end:
-                shares[index] = 1.0
-                return end.value
-        raise InterruptedError
+    if len(first) <= 1:
+        yield from in_turn()
+        return
+    from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 
-    pool = ThreadPoolExecutor(threads)
+    shares, stopped = [0.0] * len(first), threading.Event()
+
+    def work(thread: int) -> None:
+        for shares[thread] in in_turn():
+            if stopped.is_set():
+                return
+
+    pool = ThreadPoolExecutor(len(first))
     try:
-        futures = [pool.submit(work, index) for index in range(len(jobs))]
-        pending = set(futures)
+        pending = {pool.submit(work, thread) for thread in range(len(first))}
         while pending:
-            done, pending = wait(pending, timeout=0.05)
-            for future in done:
+            ended, pending = wait(pending, 0.05, FIRST_EXCEPTION)
+            for future in ended:
                 future.result()  # a job's error ends the others now
-            yield sum(shares) / len(jobs)
-        return [future.result() for future in futures]
+            yield min(sum(shares), 1)
     finally:
         stopped.set()
-        pool.shutdown(wait=False, cancel_futures=True)
+        pool.shutdown(wait=False)
+
+
+class Shared(Generic[T]):
+    """Calls whose results several threads need. Each is made once, by the first thread to ask."""
+
+    def __init__(self, calls: Iterable[Callable[[], T]]) -> None:
+        self._calls = [(cache(call), threading.Lock()) for call in calls]
+
+    def __getitem__(self, which: slice) -> list[T]:
+        """A thread makes the calls that nobody has begun, before it waits for the others."""
+        for patient, (call, lock) in product((False, True), self._calls[which]):
+            if lock.acquire(blocking=patient):
+                try:
+                    call()
+                finally:
+                    lock.release()
+        return [call() for call, _ in self._calls[which]]
 
 
 @contextmanager

@@ -1,6 +1,8 @@
 import io
 import itertools
 import threading
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
@@ -13,23 +15,55 @@ def count(result, slices=4):
     return result
 
 
-@pytest.mark.parametrize("threads", [1, 3])
-def test_results_keep_their_order(threads):
-    assert jobs.finish(jobs.together([count(k) for k in range(7)], threads)) == list(range(7))
+@pytest.mark.parametrize("threads", [1, 3, 9])
+def test_each_job_runs_once(threads):
+    ended = []
+
+    def job(number):
+        ended.append((yield from count(number)))
+
+    *_, last = jobs.together(((job(k), 1 / 7) for k in range(7)), threads)
+    assert (sorted(ended), last) == (list(range(7)), pytest.approx(1))
 
 
-def test_progress_rises_to_one():
-    assert list(jobs.in_turn([count(0, 2), count(1, 2)])) == [0.25, 0.5, 0.75, 1]
+def test_progress_rises_by_each_jobs_share():
+    shares = jobs.together([(count(0, 2), 0.75), (count(1, 2), 0.25)], threads=1)
+    assert list(shares) == [0.375, 0.75, 0.875, 1]
+
+
+def forever():
+    return (0.0 for _ in itertools.count())
 
 
 def test_one_jobs_error_stops_the_others():
     with pytest.raises(ZeroDivisionError):
-        jobs.finish(jobs.together([(0.0 for _ in itertools.count()), (1 / k for k in [0])], 2))
+        jobs.finish(jobs.together([(forever(), 0.5), ((1 / k for k in [0]), 0.5)], 2))
+
+
+def test_threads_that_need_the_same_calls_make_one_each():
+    both_begun, made = threading.Barrier(2, timeout=30), []
+
+    def make(name):
+        both_begun.wait()
+        made.append(name)
+        return name
+
+    shared = jobs.Shared(partial(make, name) for name in "ab")
+    with ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(lambda _: shared[:], range(2))) == [["a", "b"]] * 2
+    assert sorted(made) == shared[:1] + shared[1:] == ["a", "b"]
+
+
+def test_a_shared_call_that_fails_blocks_nobody():
+    shared = jobs.Shared([lambda: 1 / 0])
+    for _ in range(2):
+        with pytest.raises(ZeroDivisionError):
+            shared[:]
 
 
 def test_closing_stops_the_threads():
     before = set(threading.enumerate())
-    job = jobs.together([(0.0 for _ in itertools.count()) for _ in range(2)], 2)
+    job = jobs.together(((forever(), 0) for _ in itertools.count()), 2)
     next(job)
     workers = set(threading.enumerate()) - before
     job.close()

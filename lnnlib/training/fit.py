@@ -9,10 +9,9 @@ from typing import Any
 import numpy as np
 
 from lnnlib.checks import Array
-from lnnlib.jobs import Job, keep_freed_memory, one_blas_thread, part, together
-from lnnlib.models.architecture import Architecture
+from lnnlib.jobs import Job, keep_freed_memory, one_blas_thread, together
 from lnnlib.training.history import ERRORS, History, Log, recorded_steps
-from lnnlib.training.problem import Problem
+from lnnlib.training.pieces import Piece, divide
 from lnnlib.training.recipe import ENGINES
 from lnnlib.training.runs import Runs
 from lnnlib.training.status import STATUS_OF, judge
@@ -46,7 +45,10 @@ def fit(
     last = np.empty((1, task.largest.count if endings.size == 1 else 0), recipe.dtype)
     engine = import_module(f"lnnlib.training.engines.{ENGINES[recipe.engine]}")
 
-    def train(problem: Problem, shape: Architecture, starts: Array, at: Any) -> Job[None]:
+    def train(piece: Piece) -> Job[None]:
+        shape = recipe.architecture(task.depths[piece.place], features, outputs)
+        problem, starts = piece.problem(), task.starts(shape, piece.runs)
+        at = piece.place, slice(piece.runs.start, piece.runs.stop)
         log = Log(marks, values[at[0], ..., at[1]], lines, layers)
         finish = yield from engine.train(starts, problem, shape, recipe, log)
         line = _lines(log.values[:, -1].T, *task.sizes) if lines else None
@@ -54,20 +56,10 @@ def fit(
         unstable[at], last[:] = finish.unstable, finish.parameters[0, :1, : last.size]
         _mark_diverged(log.values[:ERRORS].T, endings[at])
 
-    def piece(trials: range, indices: range) -> Job[None]:
-        problem, done = task.problem(trials), 0
-        whole = sum(task.depths[index] for index in indices) * len(trials) * task.levels
-        for index in indices:
-            shape = recipe.architecture(task.depths[index], features, outputs)
-            for own, starts, runs in task.groups(problem, shape, trials):
-                size = shape.depth * len(starts)
-                yield from part(train(own, shape, starts, (index, runs)), done, whole, size)
-                done += size
-
-    pieces, threads = task.divide(threads)
+    pieces, threads = divide(task, threads)
     keep_freed_memory()
     with one_blas_thread():
-        yield from together([piece(*one) for one in pieces], threads)
+        yield from together(((train(piece), piece.share) for piece in pieces), threads)
 
     def arranged(array: Array) -> Array:
         """From [depth, run, ...] to the task's axes."""

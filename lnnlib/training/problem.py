@@ -1,7 +1,7 @@
 """What training is given (the moments), and what it is measured against (the best line)."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -87,6 +87,16 @@ class Problem:
         rows = _side_by_side(data.x_train, data.y_train) if keep_rows else None
         return cls(moments, Goal(slope, intercept, seen, train, test), y.mean, y_spread, rows)
 
+    @classmethod
+    def joined(cls, parts: Sequence["Problem"]) -> "Problem":
+        """All their runs, in order."""
+        if len(parts) == 1:
+            return parts[0]
+        if any(part.goal.seen is not None for part in parts):
+            parts = [part._seeing_all() if part.goal.seen is None else part for part in parts]
+        fields = zip(*(vars(part).values() for part in parts), strict=True)
+        return cls(*(each(lambda *stacks: np.concatenate(stacks), *field) for field in fields))
+
     def map(self, function: Callable[[Array], Array]) -> "Problem":
         return Problem(*(each(function, part) for part in vars(self).values()))
 
@@ -106,19 +116,24 @@ class Problem:
         modes = np.linalg.svdvals(self.goal.slope @ self.goal.train.x_root.mT)
         return (modes[:, min(shape.sizes) :] ** 2).sum(axis=1) / shape.sizes[-1]
 
-    def __getitem__(self, runs: Any) -> "Problem":
-        return self if len(self.y_mean) == 1 else self.map(lambda values: values[runs])
+    def _seeing_all(self) -> "Problem":
+        eye = np.tile(np.eye(self.sizes[0]), (len(self.y_mean), 1, 1))
+        return replace(self, goal=self.goal._replace(seen=eye))
+
+    def __getitem__(self, runs: slice) -> "Problem":
+        whole = len(self.y_mean) in (1, len(self.y_mean[runs]))
+        return self if whole else self.map(lambda values: values[runs])
 
 
 def moments_of(x: Columns, y: Columns) -> Moments:
     return Moments(x.mean, y.mean, x.covariance(x), y.covariance(x))
 
 
-def each(function: Callable[[Any], Any], tree: Any) -> Any:
-    """Apply a function to each array in some nested named tuples."""
-    if hasattr(tree, "_fields"):
-        return tree._make([each(function, branch) for branch in tree])
-    return None if tree is None else function(tree)
+def each(function: Callable[..., Any], *trees: Any) -> Any:
+    """Apply a function to the arrays at each place in some nested named tuples."""
+    if hasattr(trees[0], "_fields"):
+        return trees[0]._make([each(function, *branches) for branches in zip(*trees, strict=True)])
+    return None if trees[0] is None else function(*trees)
 
 
 def regression_curvature(x_mean: Array, variance: Array, bias: bool = True) -> Any:

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import lnnlib
 from lnnlib.models.starts import STARTS
-from lnnlib.training import task
+from lnnlib.training import pieces
 from lnnlib.training.engines import batches, descent, kernel, layout, native, schedule, wasm
 from lnnlib.training.update import OPTIMIZERS, adam_corrections
 
@@ -155,7 +155,7 @@ def assert_same_bits(ours, theirs):
 def test_slices_groups_and_lanes_do_not_change_a_bit(monkeypatch, options):
     expected = errors(3, [0.3, 0.1], 9, 100, width=2, record=7, **options)
     monkeypatch.setattr(kernel, "WORK_PER_CALL", 1)
-    monkeypatch.setattr(task, "NUMBERS_PER_GROUP", 1)
+    monkeypatch.setattr(pieces, "NUMBERS_PER_PIECE", 1)
     assert_same_bits(errors(3, [0.3, 0.1], 9, 100, width=2, record=7, **options), expected)
 
 
@@ -195,7 +195,8 @@ def test_the_longer_code_of_lasting_work_changes_no_bit(monkeypatch, options):
     def run(brief):
         monkeypatch.setattr(layout, "BRIEF", brief)
         with patch.object(kernel, "kernel", wraps=kernel.kernel) as compiled:
-            return errors([1, 2, 4], 0.3, 40, 20, **options), compiled.call_args.args[2].unrolled
+            result = errors([1, 2, 4], 0.3, 40, 20, **options)
+        return result, max(call.args[2].unrolled for call in compiled.call_args_list)
 
     (looped, few), (written_out, many) = run(brief=10**9), run(brief=0)
     assert few < many
@@ -260,7 +261,7 @@ def test_webassembly_gives_the_machine_codes_bits(monkeypatch, fresh_kernels):
 
         monkeypatch.setattr(wasm, "load", load)
         monkeypatch.setattr(kernel, "IN_BROWSER", True)
-        monkeypatch.setattr(task, "cores", lambda: 1)
+        monkeypatch.setattr(pieces, "cores", lambda: 1)
         fresh_kernels()
         assert_same_bits(some_experiments(), expected)
 

@@ -53,7 +53,11 @@ class Block(NamedTuple):
             return cls(dtype, 1, 1, lengthwise)
         lanes = lanes_of(dtype)
         vectors = math.ceil(runs / lanes)
-        return cls(dtype, lanes, math.ceil(vectors / math.ceil(vectors / most_copies)))
+
+        def cost(copies: int) -> float:  # a block of too few waits as long as one of more works
+            return math.ceil(vectors / copies) * max(copies, 0.85 * most_copies)
+
+        return cls(dtype, lanes, min(range(1, most_copies + 1), key=cost))
 
 
 def kernel(write: Callable[..., None], form: Any, block: Block) -> "Kernel":

@@ -1,0 +1,94 @@
+"""Share a task's runs among threads, and within memory. No result depends on how."""
+
+import math
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import pairwise
+from operator import itemgetter
+from typing import NamedTuple
+
+from lnnlib import checks
+from lnnlib.jobs import Shared, cores
+from lnnlib.training.problem import Problem
+from lnnlib.training.task import Task
+
+NUMBERS_PER_PIECE, NUMBERS_IN_ALL = 2**22, 2**28  # held by the runs of one thread, and of all
+SMALLEST_PART, LARGEST_PART = 2**17, 2**20  # numbers of data that a thread makes at once
+SET_UP = 2**23  # what the Python of a piece costs, in parameters times steps
+COPIES_OF_A_NETWORK = 16  # about how many a run needs, with its optimiser and its last steps
+SIDE_BY_SIDE = 8  # runs; fewer would leave a SIMD vector's lanes empty
+WIDE = 32  # a network with such a side fills vectors by itself
+
+
+class Piece(NamedTuple):
+    """Some runs at one depth, which has this `place` in the task, and their `share` of the work."""
+
+    place: int
+    runs: range
+    share: float
+    problem: Callable[[], Problem]
+
+
+def divide(task: Task, threads: int | None) -> tuple[Iterable[Piece], int]:
+    """The pieces in the order to take them, and how many threads to give them."""
+    threads = cores() if threads is None else checks.whole("threads", threads)
+    if task.runs == len(task.depths) == 1:
+        return [Piece(0, range(1), 1, partial(task.problem, task.trials))], 1
+    each = _numbers_per_run(task)
+    small = each + task.numbers <= NUMBERS_PER_PIECE and max(task.largest.sizes) < WIDE
+    unit = SIDE_BY_SIDE if small else 1
+    most = unit * max(1, NUMBERS_PER_PIECE // each // unit)
+    threads = min(threads, max(1, NUMBERS_IN_ALL // (most * each + 4 * task.numbers)))
+    if task.recipe.engine == "torch":  # it has threads of its own
+        threads = 1
+    rounds = _rounds(task, threads, unit // math.gcd(unit, task.levels))
+    return (one for parts in rounds for one in _pieces(task, parts, threads, unit, most)), threads
+
+
+def _rounds(task: Task, threads: int, unit: int) -> Iterator[list[range]]:
+    """The trials whose data are held at once, in a part for each thread that is worth its while."""
+    largest = max(unit, LARGEST_PART // max(task.numbers, 1))
+    for trials in _cut(task.trials, len(task.trials) / (threads * largest), unit):
+        yield _cut(trials, min(threads, len(trials) * task.numbers // SMALLEST_PART), unit)
+
+
+def _pieces(task: Task, parts: list[range], threads: int, unit: int, most: int) -> Iterator[Piece]:
+    """The deepest go first, in a piece for each part, so that the threads make the data together.
+
+    Threads cannot run Python at once. So a later depth is cut only for memory, or if too little
+    would be left for the other threads; the square root balances waiting against setting up.
+    """
+    data = Shared(partial(task.problem, part) for part in parts)
+    begins = [(part.start - task.trials.start) * task.levels for part in parts]
+    runs = range(begins[0], begins[-1] + len(parts[-1]) * task.levels)
+
+    def problem(own: range) -> Problem:
+        some = slice(bisect_right(begins, own.start) - 1, bisect_left(begins, own.stop))
+        pairs = zip(data[some], begins[some], strict=True)
+        return Problem.joined([one[max(own.start - at, 0) : own.stop - at] for one, at in pairs])
+
+    largest, recipe = task.largest, task.recipe
+    per_layer = largest.work(recipe.batch_size) * recipe.steps * len(runs) / largest.depth
+    left = whole = sum(task.depths)
+    for place, depth in sorted(enumerate(task.depths), key=itemgetter(1), reverse=True):
+        fair = min(threads * depth / left, math.sqrt(depth * per_layer / SET_UP))
+        for own in _cut(runs, max(fair, len(runs) / most, len(parts) * (left == whole)), unit):
+            yield Piece(place, own, depth / whole * len(own) / task.runs, partial(problem, own))
+        left -= depth
+
+
+def _numbers_per_run(task: Task) -> int:
+    """About how many a run takes while it trains."""
+    (features, outputs), batch = task.sizes, task.recipe.batch_size
+    copies = COPIES_OF_A_NETWORK + (task.recipe.engine == "flow") * outputs * features // 8
+    rows = 4 * min(batch, 2**20) * (features + outputs) + 2**13 if batch else 0
+    return copies * task.largest.count + 8 * features * (features + outputs) + rows
+
+
+def _cut(whole: range, ways: float, unit: int) -> list[range]:
+    """Nearly equal ranges of whole units: `ways` of them, rounded up, if there are enough units."""
+    units = math.ceil(len(whole) / unit)
+    count = max(1, min(math.ceil(ways), units))
+    cuts = [unit * math.ceil(units * k / count) for k in range(count + 1)]
+    return [whole[first:last] for first, last in pairwise(cuts)]
