@@ -63,7 +63,8 @@ def html_table(rows: Rows, caption: str = "") -> Markup:
 
 
 def _row(first: str, *rest: str) -> Markup:
-    cells = (tag("td", text.replace("–", "–\u2060")) for text in rest)  # a range does not wrap
+    # A range does not wrap, and a ± stays with its number.
+    cells = (tag("td", text.replace("–", "–\u2060").replace("± ", "±\u00a0")) for text in rest)
     return tag("tr", tag("th", first, scope="row"), *cells)
 
 
