@@ -1,4 +1,4 @@
-"""What ten times the work costs."""
+"""What ten times the work costs, and ten times the threads."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -7,12 +7,14 @@ from typing import Any
 import lnnlib
 from benchmarks.report import Row, duration, figure
 from benchmarks.timing import best_time, python
+from lnnlib.jobs import cores
 
 
 def rows() -> Iterator[Row]:
     experiment = partial(lnnlib.run_experiment, progress=False)
     yield _tenfold("trials", 100, lambda count: experiment(trials=count))
     yield _tenfold("steps", 10_000, lambda count: experiment(steps=count))
+    yield _tenfold("threads", cores(), lambda count: experiment(threads=count))
     data = lnnlib.synthetic(train_rows=1_000_000)
     x, y = data.x_train, data.y_train
     yield _tenfold("rows in `train`", 100_000, lambda count: lnnlib.train(x[:count], y[:count], 3))
