@@ -63,8 +63,7 @@ def html_table(rows: Rows, caption: str = "") -> Markup:
 
 
 def _row(first: str, *rest: str) -> Markup:
-    # A range does not wrap, and a ± stays with its number.
-    cells = (tag("td", text.replace("–", "–\u2060").replace("± ", "±\u00a0")) for text in rest)
+    cells = (tag("td", text.replace("–", "–\u2060")) for text in rest)  # a range does not wrap
     return tag("tr", tag("th", first, scope="row"), *cells)
 
 
