@@ -104,27 +104,20 @@ def together(jobs: Iterable[tuple[Job[None], float]], threads: int) -> Job[None]
     """
     jobs = iter(jobs)
     first = list(islice(jobs, threads))
-    waiting, taking = chain(first, jobs), threading.Lock()
+    waiting = chain(first, jobs)
+    if len(first) <= 1:
+        yield from _in_turn(waiting)
+        return
+    from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+
+    shares, taking, stopped = [0.0] * len(first), threading.Lock(), threading.Event()
 
     def take() -> Any:
         with taking:
             return next(waiting, None)
 
-    def in_turn() -> Iterator[float]:
-        done = 0.0
-        for job, share in iter(take, None):
-            yield from part(job, done, 1, share)
-            done += share
-
-    if len(first) <= 1:
-        yield from in_turn()
-        return
-    from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-
-    shares, stopped = [0.0] * len(first), threading.Event()
-
     def work(thread: int) -> None:
-        for shares[thread] in in_turn():
+        for shares[thread] in _in_turn(iter(take, None)):
             if stopped.is_set():
                 return
 
@@ -139,6 +132,13 @@ def together(jobs: Iterable[tuple[Job[None], float]], threads: int) -> Job[None]
     finally:
         stopped.set()
         pool.shutdown(wait=False)
+
+
+def _in_turn(jobs: Iterable[tuple[Job[None], float]]) -> Job[None]:
+    done = 0.0
+    for job, share in jobs:
+        yield from part(job, done, 1, share)
+        done += share
 
 
 class Shared(Generic[T]):

@@ -94,10 +94,10 @@ class Problem:
             return parts[0]
         if any(part.goal.seen is not None for part in parts):
             parts = [part._seeing_all() if part.goal.seen is None else part for part in parts]
-        fields = zip(*(vars(part).values() for part in parts), strict=True)
-        return cls(*(each(lambda *stacks: np.concatenate(stacks), *field) for field in fields))
+        stacks = zip(*(part._arrays() for part in parts), strict=True)
+        return parts[0].map(lambda _: np.concatenate(next(stacks)))
 
-    def map(self, function: Callable[[Array], Array]) -> "Problem":
+    def map(self, function: Callable[[Array], Any]) -> "Problem":
         return Problem(*(each(function, part) for part in vars(self).values()))
 
     @property
@@ -116,6 +116,11 @@ class Problem:
         modes = np.linalg.svdvals(self.goal.slope @ self.goal.train.x_root.mT)
         return (modes[:, min(shape.sizes) :] ** 2).sum(axis=1) / shape.sizes[-1]
 
+    def _arrays(self) -> list[Array]:
+        found: list[Array] = []
+        self.map(found.append)
+        return found
+
     def _seeing_all(self) -> "Problem":
         eye = np.tile(np.eye(self.sizes[0]), (len(self.y_mean), 1, 1))
         return replace(self, goal=self.goal._replace(seen=eye))
@@ -129,11 +134,11 @@ def moments_of(x: Columns, y: Columns) -> Moments:
     return Moments(x.mean, y.mean, x.covariance(x), y.covariance(x))
 
 
-def each(function: Callable[..., Any], *trees: Any) -> Any:
-    """Apply a function to the arrays at each place in some nested named tuples."""
-    if hasattr(trees[0], "_fields"):
-        return trees[0]._make([each(function, *branches) for branches in zip(*trees, strict=True)])
-    return None if trees[0] is None else function(*trees)
+def each(function: Callable[[Any], Any], tree: Any) -> Any:
+    """Apply a function to each array in some nested named tuples."""
+    if hasattr(tree, "_fields"):
+        return tree._make([each(function, branch) for branch in tree])
+    return None if tree is None else function(tree)
 
 
 def regression_curvature(x_mean: Array, variance: Array, bias: bool = True) -> Any:

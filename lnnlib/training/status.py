@@ -75,10 +75,10 @@ def judge(
         and _at_best_rank(problem, shape, last),
         Ending.ROUNDED: resting,
     }
-    endings = np.full(len(starts), Ending.UNFINISHED.value, np.int8)
+    endings = np.full(len(starts), int(Ending.UNFINISHED), np.int8)
     for ending, holds in reversed(evidence.items()):
         if holds is not False:
-            endings[holds] = ending.value
+            endings[holds] = int(ending)
     return endings
 
 

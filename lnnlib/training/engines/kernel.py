@@ -54,7 +54,7 @@ class Block(NamedTuple):
         lanes = lanes_of(dtype)
         vectors = math.ceil(runs / lanes)
 
-        def cost(copies: int) -> float:  # a block of too few waits as long as one of more works
+        def cost(copies: int) -> float:  # fewer copies wait more, and so take nearly as long
             return math.ceil(vectors / copies) * max(copies, 0.85 * most_copies)
 
         return cls(dtype, lanes, min(range(1, most_copies + 1), key=cost))
@@ -89,7 +89,7 @@ class Memory:
         self.spans, size = {}, kernel.program.fixed
         for name, (first, rows, columns) in kernel.program.places.items():
             if isinstance(rows, Index):
-                rows = rows.constant + sum(wholes[term] * n for term, n in rows.terms)
+                rows = rows.given(wholes)
                 first = wholes[f"at_{name}"] = size
                 size += in_vectors(rows * columns)
             self.spans[name] = slice(first, first + rows * columns)
@@ -107,8 +107,9 @@ class Memory:
         values = np.asarray(values).reshape(len(values), -1)
         blocks, lanes = self.blocks(name)[:, : values.shape[1]], self.kernel.lanes
         full, left = divmod(len(values) - 1, lanes)
-        blocks[:full] = values[: full * lanes].reshape(full, lanes, values.shape[1]).mT
-        blocks[full:, :, :left] = values[full * lanes : -1].T
+        if len(values) > 1:
+            blocks[:full] = values[: full * lanes].reshape(full, lanes, values.shape[1]).mT
+            blocks[full:, :, :left] = values[full * lanes : -1].T
         blocks[full:, :, left:] = values[-1:].T
 
     def run(self, **shared: Any) -> None:

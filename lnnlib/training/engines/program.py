@@ -44,6 +44,12 @@ class Index:
 
     __radd__ = __add__
 
+    def given(self, wholes: dict[str, Any]) -> int:
+        total = self.constant
+        for name, factor in self.terms:
+            total += wholes[name] * factor
+        return total
+
 
 LANE, COPIES = Index((("lane", 1),)), Index((("copies", 1),))
 
