@@ -73,7 +73,8 @@ def _pieces(task: Task, parts: list[range], threads: int, unit: int, most: int) 
     left = whole = sum(task.depths)
     for place, depth in sorted(enumerate(task.depths), key=itemgetter(1), reverse=True):
         fair = min(threads * depth / left, math.sqrt(depth * per_layer / SET_UP))
-        for own in _cut(runs, max(fair, len(runs) / most, len(parts) * (left == whole)), unit):
+        apart = left == whole or recipe.needs_rows  # joining parts would copy their rows
+        for own in _cut(runs, max(fair, len(runs) / most, len(parts) * apart), unit):
             yield Piece(place, own, depth / whole * len(own) / task.runs, partial(problem, own))
         left -= depth
 

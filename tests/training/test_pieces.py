@@ -67,3 +67,8 @@ def test_each_thread_begins_with_its_own_trial_when_trials_are_large():
     assert [(piece.place, piece.runs) for piece in first] == [
         (9, range(4 * trial, 4 * trial + 4)) for trial in range(4)
     ]
+
+
+def test_no_piece_gathers_the_rows_of_many_large_trials():
+    all_ = divided(16, train_rows=10**6, trials=16, batch_size=10, steps=10)
+    assert {len(piece.runs) for piece in all_} == {4}
