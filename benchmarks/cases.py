@@ -62,6 +62,8 @@ CASES = (
     Case("History at every step", {}, NARROW, history=True),
     Case("Depth 50", {"depths": 50}, NARROW),
     Case("8 features (depths 4 and 10)", TWO | {"features": 8}, SMALL),
+    Case("12 features (depths 4 and 10)", TWO | {"features": 12}, SMALL),
+    Case("32 features (depths 4 and 10, 16 trials)", TWO | {"features": 32, "trials": 16}, WIDE),
     Case("64 features (depths 4 and 10, 8 trials)", FEW | {"features": 64}, WIDE),
     Case("Diagonal, 8 features (depths 4 and 10)", TWO | {"features": 8, "diagonal": True}, SMALL),
     Case(
