@@ -1,6 +1,8 @@
 """The paper's synthetic data (its Equation 3)."""
 
+import threading
 from collections.abc import Sequence
+from contextlib import nullcontext
 from functools import partial
 from typing import Annotated, Any, TypedDict, Unpack
 
@@ -12,6 +14,9 @@ from lnnlib.data.dataset import Dataset, lean, stream
 from lnnlib.options import Option, settings, takes
 
 MAX_NUMBERS = 10**8
+SHORT_DRAW = 3_000  # numbers in a trial
+
+_drawing = threading.Lock()
 
 check_columns = partial(checks.whole, most=1_000)
 check_noise = partial(checks.non_negative, below=np.nextafter(1e6, np.inf))
@@ -44,10 +49,8 @@ class Source(_Checked):
     def draw(self, noise: Sequence[float], seed: int, trials: range) -> Dataset:
         """Arrays [trial, noise, row, column]. Within a trial only the noise's size changes."""
         d, outputs, n = self.features, self.outputs, self.train_rows + self.test_rows
-        streams, first = [stream(seed, 0, trial) for trial in trials], (d + 1) * outputs
-        draws = np.empty((len(trials), first + (outputs + d + bool(self.correlation)) * n))
-        for rng, row in zip(streams, draws, strict=True):
-            rng.standard_normal(out=row)
+        first = (d + 1) * outputs
+        draws = _normals(seed, trials, first + (outputs + d + bool(self.correlation)) * n)
         line = draws[:, :first].reshape(-1, d + 1, outputs, 1)
         columns = draws[:, first:].reshape(len(trials), 1, -1, n)
         errors, x, shared = np.split(columns, [outputs, outputs + d], axis=2)
@@ -65,6 +68,15 @@ class Source(_Checked):
             return x[..., rows].mT, y.mT
 
         return Dataset(*labelled(slice(self.train_rows)), *labelled(slice(self.train_rows, n)))
+
+
+def _normals(seed: int, trials: range, count: int) -> Array:
+    """Threads take turns at short draws, or they would spend longer handing over the GIL."""
+    draws = np.empty((len(trials), count))
+    with _drawing if count < SHORT_DRAW else nullcontext():
+        for rng, row in zip([stream(seed, 0, trial) for trial in trials], draws, strict=True):
+            rng.standard_normal(out=row)
+    return draws
 
 
 @takes(DataOptions)
