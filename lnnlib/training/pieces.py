@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from itertools import pairwise
 from operator import itemgetter
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from lnnlib.training.task import Task
 
 NUMBERS_PER_PIECE, NUMBERS_IN_ALL = 2**22, 2**28  # held by the runs of one thread, and of all
 SMALLEST_PART, LARGEST_PART = 2**17, 2**20  # numbers of data that a thread makes at once
-SET_UP = 2**23  # what the Python of a piece costs, in parameters times steps
+WORTH_CUTTING = 2**25  # parameters times steps; with less, setting up a second piece costs more
 COPIES_OF_A_NETWORK = 16  # about how many a run needs, with its optimiser and its last steps
 SIDE_BY_SIDE = 8  # runs; fewer would leave a SIMD vector's lanes empty
 WIDE = 32  # a network with such a side fills vectors by itself
@@ -63,6 +63,7 @@ def _pieces(task: Task, parts: list[range], threads: int, unit: int, most: int) 
     begins = [(part.start - task.trials.start) * task.levels for part in parts]
     runs = range(begins[0], begins[-1] + len(parts[-1]) * task.levels)
 
+    @lru_cache(maxsize=1)  # most depths ask for the same runs
     def problem(own: range) -> Problem:
         some = slice(bisect_right(begins, own.start) - 1, bisect_left(begins, own.stop))
         pairs = zip(data[some], begins[some], strict=True)
@@ -72,7 +73,7 @@ def _pieces(task: Task, parts: list[range], threads: int, unit: int, most: int) 
     per_layer = largest.work(recipe.batch_size) * recipe.steps * len(runs) / largest.depth
     left = whole = sum(task.depths)
     for place, depth in sorted(enumerate(task.depths), key=itemgetter(1), reverse=True):
-        fair = min(threads * depth / left, math.sqrt(depth * per_layer / SET_UP))
+        fair = min(threads * depth / left, math.sqrt(depth * per_layer / WORTH_CUTTING))
         apart = left == whole or recipe.needs_rows  # joining parts would copy their rows
         for own in _cut(runs, max(fair, len(runs) / most, len(parts) * apart), unit):
             yield Piece(place, own, depth / whole * len(own) / task.runs, partial(problem, own))

@@ -40,7 +40,7 @@ def test_data_made_in_parts_give_the_same_bits(levels, trials, threads, batch_si
         return np.array([result.train_mse, result.test_mse, result.deviation])
 
     expected = run(threads=1)
-    with patch.multiple(pieces, SMALLEST_PART=1, LARGEST_PART=200, SET_UP=1):
+    with patch.multiple(pieces, SMALLEST_PART=1, LARGEST_PART=200, WORTH_CUTTING=1):
         assert np.array_equal(run(threads), expected)
 
 
