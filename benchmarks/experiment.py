@@ -5,7 +5,7 @@ starts, already on its device, and is compiled before the clock starts.
 """
 
 from collections.abc import Iterator
-from operator import itemgetter
+from dataclasses import replace
 
 import numpy as np
 
@@ -18,11 +18,12 @@ from lnnlib.checks import Array
 
 def rows() -> Iterator[Row]:
     for case in CASES:
-        tries = [afresh(time_ours, case) for _ in case.forms]  # as many processes as JAX gets
-        seconds, errors = min(tries, key=itemgetter(0))
-        scaled = case.settings.get("steps", 0) > MOST_STEPS
-        theirs = best_of_jax(case, None if scaled else errors)
-        yield versus(case.name, seconds, "JAX, scaled" if scaled else "JAX", theirs)
+        scaled, ours, theirs = case.settings.get("steps", 0) > MOST_STEPS, [], []
+        for form in case.forms:  # the two take turns, since a machine's speed drifts
+            seconds, errors = afresh(time_ours, case)
+            ours.append(seconds)
+            theirs.append(best_of_jax(replace(case, forms=(form,)), None if scaled else errors))
+        yield versus(case.name, min(ours), "JAX, scaled" if scaled else "JAX", min(theirs))
 
 
 def best_of_jax(case: Case, ours: Array | None = None, more_flags: str = "") -> float:
