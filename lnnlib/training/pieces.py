@@ -16,6 +16,7 @@ from lnnlib.training.task import Task
 NUMBERS_PER_PIECE, NUMBERS_IN_ALL = 2**22, 2**28  # held by the runs of one thread, and of all
 SMALLEST_PART, LARGEST_PART = 2**17, 2**20  # numbers of data that a thread makes at once
 WORTH_CUTTING = 2**25  # parameters times steps; with less, setting up a second piece costs more
+ADAM = 6  # how many plain steps one of its steps costs
 COPIES_OF_A_NETWORK = 16  # about how many a run needs, with its optimiser and its last steps
 SIDE_BY_SIDE = 8  # runs; fewer would leave a SIMD vector's lanes empty
 WIDE = 32  # a network with such a side fills vectors by itself
@@ -71,6 +72,7 @@ def _pieces(task: Task, parts: list[range], threads: int, unit: int, most: int) 
 
     largest, recipe = task.largest, task.recipe
     per_layer = largest.work(recipe.batch_size) * recipe.steps * len(runs) / largest.depth
+    per_layer *= ADAM if recipe.optimizer == "adam" else 1
     left = whole = sum(task.depths)
     for place, depth in sorted(enumerate(task.depths), key=itemgetter(1), reverse=True):
         fair = min(threads * depth / left, math.sqrt(depth * per_layer / WORTH_CUTTING))
