@@ -41,13 +41,14 @@ def remembered(job: Callable[Arguments, Job[Result]]) -> Callable[Arguments, Job
 
 def extended(plan: Design, record: Any = None) -> Job[Experiment]:
     """`conduct`, for trials from 0. A run does not depend on the other trials, so those that
-    these settings already have are kept, and other depths use the same data again."""
+    these settings already have are kept, and other depths or steps use the same data again."""
     marks = recorded_steps(record, plan.recipe.steps, ERRORS * len(plan.depths) * plan.task.runs)
     bare = replace(plan, trials=range(0))
     shelf = _shelf(bare, tuple(marks))
     parts = list(shelf)  # a copy, since another thread may be extending it too
     if more := plan.trials[sum(len(runs.axes["trial"]) for runs in parts) :]:
-        task = replace(plan.task, trials=more, problem=partial(_data, replace(bare, depths=())))
+        data = replace(bare, depths=(), recipe=replace(plan.recipe, steps=0, lr=0))
+        task = replace(plan.task, trials=more, problem=partial(_data, data))
         parts.append((yield from fit(task, marks)).runs)
         shelf[:] = parts
 

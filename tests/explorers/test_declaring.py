@@ -1,7 +1,10 @@
+from unittest.mock import patch
+
 import numpy as np
 
 import lnnlib
 from lnnlib.charts import depth_colour
+from lnnlib.data.generator import Source
 from lnnlib.experiments.design import design
 from lnnlib.explorers import memory
 from lnnlib.explorers.controls import Menu, Slider, one_two_five, powers_of_ten
@@ -62,3 +65,12 @@ def test_an_extended_experiment_trains_only_new_trials_and_has_the_same_bits(mon
         np.testing.assert_equal(ours.columns(), whole.columns())
         assert str(ours) == str(whole)
     assert trained == [range(5), range(5, 20), range(20), range(20, 21)]
+
+
+def test_other_steps_and_step_sizes_use_the_same_data():
+    with patch.object(Source, "draw", autospec=True, side_effect=Source.draw) as draw:
+        for steps, lr in (10, 0.1), (20, 0.1), (20, 0.2):
+            ours = finish(extended(design(2, 0.3, 3, steps, lr, seed=8_128)))
+    assert draw.call_count == 1
+    whole = lnnlib.run_experiment(2, 0.3, 3, 20, 0.2, seed=8_128)
+    np.testing.assert_equal(ours.columns(), whole.columns())
