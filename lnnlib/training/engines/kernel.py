@@ -53,11 +53,7 @@ class Block(NamedTuple):
             return cls(dtype, 1, 1, lengthwise)
         lanes = lanes_of(dtype)
         vectors = math.ceil(runs / lanes)
-
-        def cost(copies: int) -> float:  # fewer copies wait more, and so take nearly as long
-            return math.ceil(vectors / copies) * max(copies, 0.85 * most_copies)
-
-        return cls(dtype, lanes, min(range(1, most_copies + 1), key=cost))
+        return cls(dtype, lanes, math.ceil(vectors / math.ceil(vectors / most_copies)))
 
 
 def kernel(write: Callable[..., None], form: Any, block: Block) -> "Kernel":

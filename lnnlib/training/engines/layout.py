@@ -7,7 +7,7 @@ from lnnlib.training.engines.kernel import Block, lanes_of
 from lnnlib.training.engines.matrix import CACHED, LONG, SHORT
 from lnnlib.training.recipe import Recipe
 
-MOST_COPIES, FEW_COPIES = 6, 2  # few if they bring much data, which must stay in the cache
+MOST_COPIES, FEW_COPIES = 5, 2  # few if they bring much data, which must stay in the cache
 SMALL_LAYER = 24  # parameters; a larger layer has enough independent work of its own
 BRIEF = 10**6  # steps of all the runs; with fewer, more code takes longer to compile than it saves
 
