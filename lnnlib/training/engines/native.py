@@ -2,7 +2,7 @@
 
 import ctypes
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import count
 from typing import Any
@@ -54,11 +54,10 @@ class _Writer:
 
     def __init__(self, statements: list[Statement], block: Any) -> None:
         self.dtype, self.lengthwise, self.numbers = np.dtype(block.dtype), block.lengthwise, count()
-        self.lanes = lanes = SHORT if block.lengthwise else block.lanes
+        self.runs, self.lanes = block.lanes, block.lanes * (SHORT if block.lengthwise else 1)
         self.real = "double" if block.dtype == "float64" else "float"
-        self.kind, self.suffix = f"<{lanes} x {self.real}>", f"v{lanes}f{8 * self.dtype.itemsize}"
-        if lanes == 1:
-            self.kind, self.suffix = self.real, self.suffix.removeprefix("v1")
+        self.kind, self.unit = (f"<{count} x {self.real}>" for count in (self.lanes, self.runs))
+        self.suffix = f"v{self.lanes}f{8 * self.dtype.itemsize}"
         self.changing = {one[1] for one in walk(statements) if one[0] == "copy"}
         self.lines = [f"%{name} = alloca {self.kind}" for name in sorted(self.changing)]
         self.lines += [f"%{one[1]}.at = alloca i64" for one in walk(statements) if one[0] == "loop"]
@@ -102,7 +101,8 @@ class _Writer:
             case "fold", name, a:
                 total = self.value(a)
                 for half in 4, 2, 1:
-                    other = self.new(self.shuffle(total, [lane ^ half for lane in range(SHORT)]))
+                    order = [lane ^ half * self.runs for lane in range(self.lanes)]
+                    other = self.new(self.shuffle(self.kind, total, order))
                     total = self.new(f"fadd {kind} {total}, {other}")
                 self.define(name, f"bitcast {kind} {total} to {kind}")
             case "load", name, index:
@@ -110,20 +110,20 @@ class _Writer:
                 loaded = [self.new(f"load {unit}, ptr {at}, align 4") for unit, at in places]
                 self.define(name, self.vector(places[0][0], loaded))
             case "store", a, index:
-                for lane, (unit, at) in enumerate(self.places(index)):
-                    part = self.value(a)
+                for piece, (unit, at) in enumerate(self.places(index)):
+                    part, first = self.value(a), piece * self.runs
                     if unit != kind:
-                        part = self.new(f"extractelement {kind} {part}, i32 {lane}")
+                        part = self.new(self.shuffle(kind, part, range(first, first + self.runs)))
                     say(f"store {unit} {part}, ptr {at}, align 4")
             case "whole", name, index:
                 whole = self.new(f"load i32, ptr {self.address('i32', 'table', index)}")
                 say(f"%{name} = sext i32 {whole} to i64")
             case "real", name, index:
-                real = self.new(f"load double, ptr {self.address('i32', 'table', index)}, align 4")
-                real = (
-                    real if self.real == "double" else self.new(f"fptrunc double {real} to float")
-                )
-                self.define(name, self.vector(self.real, [real]))
+                at, one = self.address("i32", "table", index), f"<1 x {self.real}>"
+                real = self.new(f"load <1 x double>, ptr {at}, align 4")
+                if self.real != "double":
+                    real = self.new(f"fptrunc <1 x double> {real} to {one}")
+                self.define(name, self.shuffle(one, real, [0] * self.lanes))
             case "loop", name, times, _:
                 self.loops.append(name)
                 times = self.whole(times)
@@ -158,30 +158,28 @@ class _Writer:
                 else f"%{value}"
             )
         bits = f"0x{struct.pack('>d', self.dtype.type(value)).hex()}"
-        return bits if self.lanes == 1 else f"splat ({self.real} {bits})"
+        return f"splat ({self.real} {bits})"
 
     def places(self, index: Index) -> list[tuple[str, str]]:
         """The type and address of each piece of a vector: it lies whole, or in single numbers."""
         stride = sum(factor for name, factor in index.terms if name == "lane")
         index = Index(tuple(term for term in index.terms if term[0] != "lane"), index.constant)
-        if not self.lengthwise:
-            return [(self.kind, self.address(self.kind, "memory", index))]
         starts = [index + stride * lane for lane in range(SHORT if stride > 1 else 1)]
-        unit = self.kind if stride == 1 else self.real
-        return [(unit, self.address(self.real, "memory", start)) for start in starts]
+        unit = self.kind if stride == 1 else self.unit
+        return [(unit, self.address(self.unit, "memory", start)) for start in starts]
 
     def vector(self, unit: str, pieces: list[str]) -> str:
-        """An instruction that joins the pieces. A lone number fills every lane."""
-        if unit == self.kind:
-            return f"bitcast {unit} {pieces[0]} to {unit}"
-        vector = "poison"
-        for lane, piece in enumerate(pieces):
-            vector = self.new(f"insertelement {self.kind} {vector}, {unit} {piece}, i32 {lane}")
-        return self.shuffle(vector, [lane % len(pieces) for lane in range(self.lanes)])
+        """An instruction that joins the pieces. A lone entry fills the vector."""
+        length = self.lanes if unit == self.kind else self.runs
+        while len(pieces) > 1:
+            pairs, length = zip(pieces[::2], pieces[1::2], strict=True), 2 * length
+            pieces = [self.new(self.shuffle(unit, a, range(length), b)) for a, b in pairs]
+            unit = f"<{length} x {self.real}>"
+        return self.shuffle(unit, pieces[0], [lane % length for lane in range(self.lanes)])
 
-    def shuffle(self, vector: str, lanes: list[int]) -> str:
-        order = f"<{self.lanes} x i32> <{', '.join(f'i32 {lane}' for lane in lanes)}>"
-        return f"shufflevector {self.kind} {vector}, {self.kind} poison, {order}"
+    def shuffle(self, kind: str, first: str, lanes: Sequence[int], second: str = "poison") -> str:
+        order = f"<{len(lanes)} x i32> <{', '.join(f'i32 {lane}' for lane in lanes)}>"
+        return f"shufflevector {kind} {first}, {kind} {second}, {order}"
 
     def whole(self, index: Index) -> str:
         total = str(index.constant)
@@ -199,7 +197,7 @@ class _Writer:
 
     def less(self, a: Any, b: Any) -> str:
         mask = self.new(f"fcmp olt {self.kind} {self.value(a)}, {self.value(b)}")
-        return f"i1 {mask}" if self.lanes == 1 else f"<{self.lanes} x i1> {mask}"
+        return f"<{self.lanes} x i1> {mask}"
 
     def leave_unless(self, condition: str) -> None:
         label = f"on{next(self.numbers)}"
