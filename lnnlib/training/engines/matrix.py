@@ -134,15 +134,15 @@ class Symbolic:
 
 def stored(program: Program, shape: Any, name: str = "") -> Symbolic:
     """A matrix in memory. One that has a name can be given and read by the kernel's caller."""
-    first, _, columns = program.place(shape[0], shape[1], name)
+    first, _, columns = place = program.place(shape[0], shape[1], name)
 
     def index(i: Any, j: Any) -> Index:
         return Index() + first + i * columns + j
 
-    def put(i: Any, j: Any, value: Value) -> None:
-        program.store(value, index(i, j))
+    def put(i: Any, j: Any, value: Value, temporary: bool = False) -> None:
+        program.store(place, value, index(i, j), temporary)
 
-    return Symbolic(program, shape, lambda i, j: program.load(index(i, j)), put)
+    return Symbolic(program, shape, lambda i, j: program.load(place, index(i, j)), put)
 
 
 def scalar(program: Program, value: Value) -> Symbolic:
@@ -192,7 +192,7 @@ def repeat(program: Program, times: Any) -> Iterator[Index]:
     for initial, now, _ in carried:
         now.set(initial)
     outer.append(loop)
-    program.loaded.clear()
+    program.at_hand.clear()
     for _, now, after in carried:
         after.set(now)  # for a loop of no turns
 
@@ -266,7 +266,7 @@ def _new(
 ) -> Symbolic:
     if not _is_small(program, shape):
         matrix = stored(program, shape)
-        matrix._fill(entries, size)
+        Symbolic(program, shape, None, partial(matrix.put, temporary=True))._fill(entries, size)
         return matrix
     names: dict[Any, Value] = {}
     for tile in tiles(program, shape):

@@ -71,7 +71,9 @@ class Program:
         self.fixed = 0  # the length of all the places that have a fixed one
         self.history: list[tuple[Any, ...]] = []  # each operation on matrices: result, *operands
         self._numbers = count()
-        self.loaded: dict[Index, str] = {}  # values that need not be loaded again
+        self.at_hand: dict[Place, dict[Index, Value]] = {}  # what need not be loaded
+        self._read: set[Place] = set()
+        self._temporary: dict[Statement, Place] = {}
 
     def name(self) -> str:
         return f"v{next(self._numbers)}"
@@ -103,26 +105,29 @@ class Program:
         first, last = (self.lookup(self.argument(name) + entry + k) for k in (0, 1))
         return first, last - first
 
-    def load(self, index: Index) -> str:
-        if index not in self.loaded:
-            self.loaded[index] = self.compute("load", index)
-        return self.loaded[index]
+    def load(self, place: Place, index: Index) -> Value:
+        known = self.at_hand.setdefault(place, {})
+        if index not in known:
+            known[index] = self.compute("load", index)
+            self._read.add(place)
+        return known[index]
 
-    def store(self, value: Value, index: Index) -> None:
-        self.statements.append(("store", value, index))
-        # A place whose start is an argument is known by it, and overlaps no other.
-        start = index.terms[:1]
-        apart = start and start[0][0] in self.arguments
-        self.loaded = {at: v for at, v in self.loaded.items() if apart and at.terms[:1] != start}
+    def store(self, place: Place, value: Value, index: Index, temporary: bool = False) -> None:
+        """A `temporary` is new. It is stored only if something needs it from memory."""
+        self.statements.append(statement := ("store", value, index))
+        if temporary:
+            self.at_hand.setdefault(place, {})[index], self._temporary[statement] = value, place
+        else:
+            self.at_hand.pop(place, None)
 
     def loop(self, times: Any, keep: bool = True) -> Iterator[Index]:
         """Yields its counter once. What is written meanwhile becomes the loop's body."""
         outer, counter = self.statements, self.name()
-        self.statements, self.loaded = [], {}
+        self.statements, self.at_hand = [], {}
         yield Index(((counter, 1),))
         if keep:
             outer.append(("loop", counter, Index() + times, self.statements))
-        self.statements, self.loaded = outer, {}
+        self.statements, self.at_hand = outer, {}
 
     def one_by_one(self) -> Iterator[Index]:
         """A loop over the vectors of `spread`, for work that gains nothing side by side."""
@@ -131,7 +136,14 @@ class Program:
     def spread(self, copies: int) -> list[Statement]:
         """The program for several vectors side by side, so that one need not wait on itself."""
         header = [("whole", name, Index((), at)) for at, name in enumerate(self.arguments)]
-        return header + _spread(self.statements, copies)
+        return header + _spread(self._needed(self.statements), copies)
+
+    def _needed(self, statements: list[Statement]) -> list[Statement]:
+        return [
+            (*one[:3], self._needed(one[3])) if one[0] == "loop" else one
+            for one in statements
+            if one[0] != "store" or one not in self._temporary or self._temporary[one] in self._read
+        ]
 
 
 def _spread(statements: list[Statement], copies: int, turn: Any = None) -> list[Statement]:
