@@ -171,16 +171,15 @@ def test_slices_groups_and_lanes_do_not_change_a_bit(monkeypatch, options):
         }
     ),
     st.sampled_from([{"width": 17}, {"width": 27}, {"diagonal": True}]),
+    st.sampled_from([1, 2, 4]),
 )
-def test_vectors_along_rows_give_the_bits_of_vectors_across_runs(options, shape):
-    def run(lengthwise):
-        def block(_, recipe, runs):
-            return kernel.Block.of(recipe.dtype, runs, lengthwise)
+def test_vectors_along_rows_give_the_bits_of_vectors_across_runs(options, shape, together):
+    def run(block):
+        with patch.object(descent, "block_for", lambda *_: block):
+            return errors(4, 0.3, 5, 5, train_rows=90, **options, **shape)
 
-        with patch.object(descent, "block_for", block):
-            return errors(4, 0.3, 2, 5, train_rows=90, **options, **shape)
-
-    assert_same_bits(run(lengthwise=True), run(lengthwise=False))
+    along = kernel.Block(options["dtype"], together, lengthwise=True)
+    assert_same_bits(run(along), run(kernel.Block.of(options["dtype"], 5)))
 
 
 @pytest.mark.parametrize(

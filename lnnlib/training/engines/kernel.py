@@ -37,8 +37,8 @@ def lanes_of(dtype: str) -> int:
 class Block(NamedTuple):
     """Runs that train together: `copies` vectors of `lanes` each.
 
-    A `lengthwise` block is one run, whose vectors lie along its matrices' rows. Work along a
-    side of up to `unrolled` entries is written out, and not as a loop.
+    In a `lengthwise` block, a vector holds eight neighbours in a row for each of the `lanes` runs.
+    Work along a side of up to `unrolled` entries is written out, and not as a loop.
     """
 
     dtype: str
@@ -48,9 +48,9 @@ class Block(NamedTuple):
     unrolled: int = SHORT
 
     @classmethod
-    def of(cls, dtype: str, runs: int, lengthwise: bool = False, most_copies: int = 1) -> "Block":
-        if (runs == 1 or lengthwise) and not IN_BROWSER:
-            return cls(dtype, 1, 1, lengthwise)
+    def of(cls, dtype: str, runs: int, most_copies: int = 1) -> "Block":
+        if runs == 1 and not IN_BROWSER:
+            return cls(dtype, 1)
         lanes = lanes_of(dtype)
         vectors = math.ceil(runs / lanes)
         return cls(dtype, lanes, math.ceil(vectors / math.ceil(vectors / most_copies)))

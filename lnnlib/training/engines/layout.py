@@ -1,26 +1,35 @@
 """How the fast engine lays runs out in SIMD vectors. It changes the speed, and never a bit."""
 
 import math
+from functools import partial
 
+import numpy as np
+
+from lnnlib.jobs import IN_BROWSER
 from lnnlib.models.architecture import Architecture
 from lnnlib.training.engines.kernel import Block, lanes_of
-from lnnlib.training.engines.matrix import CACHED, LONG, SHORT
+from lnnlib.training.engines.matrix import LONG, SHORT
 from lnnlib.training.recipe import Recipe
 
 MOST_COPIES, FEW_COPIES = 5, 2  # few if they bring much data, which must stay in the cache
 SMALL_LAYER = 24  # parameters; a larger layer has enough independent work of its own
 BRIEF = 10**6  # steps of all the runs; with fewer, more code takes longer to compile than it saves
 
-# Measured, in operations on a vector: lengthwise, what a row and a whole step cost beyond their
-# entries; across runs, what an entry costs in a matrix that outgrows the cache.
-PER_ROW, PER_STEP, PER_ENTRY = 2, 50, 2
+# Fitted to timings, in operations on a vector: what a step, a row, and an entry outside any whole
+# vector cost lengthwise; an entry of the variance beside a parameter; and any entry across runs.
+PER_STEP, PER_ROW, PER_LONE_ENTRY, PER_VARIANCE, ACROSS = 12, 2, 3, 0.75, 1.25
+KILOBYTES, SLOWDOWN = (40, 64, 512, 1024), (1, 2, 2, 8)  # as a block outgrows each cache
 
 
 def block_for(shape: Architecture, recipe: Recipe, runs: int) -> Block:
     """Small networks train several vectors at once, because each step is one chain of waits."""
     side, features, outputs = max(shape.sizes), shape.sizes[0], shape.sizes[-1]
-    if side >= LONG and (runs == 1 or _quicker_lengthwise(shape, runs, lanes_of(recipe.dtype))):
-        return Block.of(recipe.dtype, runs, lengthwise=True)
+    if side >= LONG and not IN_BROWSER:
+        lanes = lanes_of(recipe.dtype)
+        blocks = [
+            Block(recipe.dtype, n, lengthwise=n < lanes) for n in (1, 2, 4, 8, 16) if n <= lanes
+        ]
+        return min(blocks, key=partial(_cost, shape, runs))
     lasting = runs * recipe.steps > BRIEF
     most = FEW_COPIES if recipe.batch_size else MOST_COPIES
     if features > SHORT:
@@ -33,13 +42,18 @@ def block_for(shape: Architecture, recipe: Recipe, runs: int) -> Block:
     return block
 
 
-def _quicker_lengthwise(shape: Architecture, runs: int, lanes: int) -> bool:
-    """Lengthwise, a short row's entries go one at a time, and so do those left over in a long."""
+def _cost(shape: Architecture, runs: int, block: Block) -> float:
+    """Runs in one block share its waits, and its work on single entries, but also the cache."""
+    variance, lanes = shape.sizes[0] ** 2, lanes_of(block.dtype)
+    kilobytes = (shape.count + variance) * block.lanes * np.dtype(block.dtype).itemsize / 1024
+    cost = (shape.count + PER_VARIANCE * variance) * np.interp(kilobytes, KILOBYTES, SLOWDOWN)
+    if not block.lengthwise:
+        return math.ceil(runs / lanes) * cost * ACROSS
     parts = [(at.n_in if at.n_in > 1 else at.n_out, at.end - at.weights) for at in shape.slots]
-    parts.append((shape.sizes[0], shape.sizes[0] ** 2))  # the variance
-    along = PER_STEP + sum(
-        count / length * (sum(divmod(length, SHORT)) + PER_ROW) if length >= LONG else count
-        for length, count in parts
+    rows = sum(count / length for length, count in parts if length >= LONG)
+    lone = sum(
+        count / length * (length % SHORT if length >= LONG else length) for length, count in parts
     )
-    across = sum(count * (PER_ENTRY if length > CACHED else 1) for length, count in parts)
-    return runs * along * math.ceil(SHORT / lanes) < math.ceil(runs / lanes) * across
+    cost *= max(block.lanes / lanes, 1 / SHORT)
+    cost += PER_STEP + PER_ROW * rows + PER_LONE_ENTRY * lone * shape.sizes[-1]
+    return math.ceil(runs / block.lanes) * cost

@@ -85,13 +85,13 @@ class Symbolic:
             # No other product may wait so, since the weights that it reads could move meanwhile.
             return self._made(Symbolic(program, shape, lambda i, j: term(i, j, 0)), self, other)
         if shape[0] != 1 or other.diagonal or not _is_long(inner):
-            result = _new(program, shape, entries)
+            result = _new(program, shape, entries, overlap=shape[0] != 1)
         elif other.turned or shape[1] == 1:  # a large matrix is read in the order that it lies in
-            result = _new(program, shape, strands, 1)
+            result = _new(program, shape, strands, size=1)
         elif shape[1] > CACHED and not program.lengthwise:
             result = _row_by_row(program, shape, term, inner)
         else:
-            result = _new(program, shape, entries, LONG)
+            result = _new(program, shape, entries, size=LONG, overlap=True)
         return self._made(result, self, other)
 
     def __rmatmul__(self, other: Any) -> Any:
@@ -122,8 +122,8 @@ class Symbolic:
     __truediv__ = partialmethod(_apply, "div")
     __abs__ = partialmethod(_apply, "abs")
 
-    def _fill(self, entries: Callable[[Any], list[Value]], size: int = SHORT) -> None:
-        for tile in tiles(self.program, self.shape, size):
+    def _fill(self, entries: Callable[[Any], list[Value]], **tiling: Any) -> None:
+        for tile in tiles(self.program, self.shape, **tiling):
             for at, value in zip(tile, entries(tile), strict=True):
                 self.put(*at, value)
 
@@ -197,14 +197,22 @@ def repeat(program: Program, times: Any) -> Iterator[Index]:
         after.set(now)  # for a loop of no turns
 
 
-def tiles(program: Program, shape: Any, size: int = SHORT) -> Iterator[list[tuple[Any, Any]]]:
-    """Visit every entry, a few at a time, so that the work on them can overlap."""
+def tiles(
+    program: Program, shape: Any, size: int = SHORT, overlap: bool = False
+) -> Iterator[list[tuple[Any, Any]]]:
+    """Visit every entry, a few at a time, so that the work on them can go on together.
+
+    With `overlap`, a row's last vector may repeat some entries, in order to end with the row.
+    """
 
     def spans(length: Any, most: int, lanes: bool) -> Iterator[Any]:
         if lanes:
-            for span in spans(length // SHORT, most, False):
-                yield [at * SHORT + LANE for at in span]
-            yield from ([at] for at in range(length - length % SHORT, length))
+            whole, left = divmod(length, SHORT)
+            last = [length - SHORT + LANE] if overlap and left and whole < most else []
+            for span in spans(whole, most, False):
+                yield [at * SHORT + LANE for at in span] + last
+            if left and not last:
+                yield range(length - left, length)
         elif isinstance(length, Index):
             yield from ([at] for at in program.loop(length))
         else:
@@ -216,7 +224,7 @@ def tiles(program: Program, shape: Any, size: int = SHORT) -> Iterator[list[tupl
 
     (height, width), lanes = shape, program.lengthwise and size > 1
     sideways = lanes and _is_long(width)
-    across = min(width // SHORT if sideways else width, size) if isinstance(width, int) else 1
+    across = min(-(-width // SHORT) if sideways else width, size) if isinstance(width, int) else 1
     for rows in spans(height, size // across, lanes and width == 1 and _is_long(height)):
         for columns in spans(width, across, sideways):
             yield list(product(rows, columns))
@@ -262,11 +270,12 @@ def _row_by_row(program: Program, shape: Any, term: Any, length: Any) -> Symboli
 
 
 def _new(
-    program: Program, shape: Any, entries: Callable[[Any], list[Value]], size: int = SHORT
+    program: Program, shape: Any, entries: Callable[[Any], list[Value]], **tiling: Any
 ) -> Symbolic:
     if not _is_small(program, shape):
         matrix = stored(program, shape)
-        Symbolic(program, shape, None, partial(matrix.put, temporary=True))._fill(entries, size)
+        writer = Symbolic(program, shape, None, partial(matrix.put, temporary=True))
+        writer._fill(entries, **tiling)
         return matrix
     names: dict[Any, Value] = {}
     for tile in tiles(program, shape):

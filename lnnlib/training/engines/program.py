@@ -3,7 +3,7 @@
 A statement is a tuple. A value is a variable's name or a float.
 
     (operation, name, *values)    add, sub, mul, div, abs, sqrt, copy, or choose (a < b ? x : y)
-    ("fold", name, value)         the sum of a vector's lanes, by halves
+    ("fold", name, value)         the sum of each run's eight numbers, by halves
     ("load", name, index)         from the run's own memory
     ("store", value, index)
     ("whole", name, index)        from the table of whole numbers, which all runs share
@@ -11,8 +11,8 @@ A statement is a tuple. A value is a variable's name or a float.
     ("loop", counter, count, statements)
     ("leave", a, b, when)         leave the innermost loop if `when` == (a < b in any lane)
 
-A vector holds one number from each of several runs. In a `lengthwise` program it holds one run's
-numbers instead: eight neighbours if an index has the term `LANE`, and else one number eight times.
+A vector holds one number from each of several runs. In a `lengthwise` program it holds eight from
+each: neighbours if an index has the term `LANE`, and else one number eight times.
 """
 
 from collections.abc import Iterator
