@@ -8,10 +8,11 @@ import numpy as np
 from lnnlib.jobs import IN_BROWSER
 from lnnlib.models.architecture import Architecture
 from lnnlib.training.engines.kernel import Block, lanes_of
-from lnnlib.training.engines.matrix import LONG, SHORT
+from lnnlib.training.engines.matrix import CACHED, LONG, SHORT
 from lnnlib.training.recipe import Recipe
 
-MOST_COPIES, FEW_COPIES = 5, 2  # few if they bring much data, which must stay in the cache
+MOST_COPIES, MOST_BATCHED, MOST_WRITTEN_OUT = 5, 2, 3  # vectors side by side
+CACHED_VECTORS = 512  # of the variance; more would crowd the rest out of the first cache
 SMALL_LAYER = 24  # parameters; a larger layer has enough independent work of its own
 BRIEF = 10**6  # steps of all the runs; with fewer, more code takes longer to compile than it saves
 
@@ -23,21 +24,22 @@ KILOBYTES, SLOWDOWN = (40, 64, 512, 1024), (1, 2, 2, 8)  # as a block outgrows e
 
 def block_for(shape: Architecture, recipe: Recipe, runs: int) -> Block:
     """Small networks train several vectors at once, because each step is one chain of waits."""
-    side, features, outputs = max(shape.sizes), shape.sizes[0], shape.sizes[-1]
+    side, (features, *widths, outputs) = max(shape.sizes), shape.sizes
     if side >= LONG and not IN_BROWSER:
         lanes = lanes_of(recipe.dtype)
-        blocks = [
-            Block(recipe.dtype, n, lengthwise=n < lanes) for n in (1, 2, 4, 8, 16) if n <= lanes
-        ]
-        return min(blocks, key=partial(_cost, shape, runs))
-    lasting = runs * recipe.steps > BRIEF
-    most = FEW_COPIES if recipe.batch_size else MOST_COPIES
+        blocks = (
+            Block(recipe.dtype, 2**n, lengthwise=2**n < lanes) for n in range(lanes.bit_length())
+        )
+        if (best := min(blocks, key=partial(_cost, shape, runs))).lengthwise:
+            return best
+    lasting = runs * recipe.steps > BRIEF and not recipe.batch_size
+    most = MOST_BATCHED if recipe.batch_size else MOST_COPIES
     if features > SHORT:
-        most = FEW_COPIES if lasting and features < LONG and not recipe.batch_size else 1
+        most = min(CACHED_VECTORS // features**2, MOST_WRITTEN_OUT) if lasting else 1
     first, *later = (at.end - at.weights for at in shape.slots[:2] + shape.slots[1:][-1:])
-    copies = min(max(1, SMALL_LAYER // max([first // 2, *later, 1])), most)
-    block = Block.of(recipe.dtype, runs, most_copies=copies)
-    if lasting and SHORT < side < LONG and outputs == 1 and not recipe.batch_size:
+    copies = min(SMALL_LAYER // max([first // 2, *later, 1]), most)
+    block = Block.of(recipe.dtype, runs, most_copies=max(1, copies))
+    if lasting and SHORT < side <= CACHED and max(widths, default=0) < LONG and outputs == 1:
         return block._replace(unrolled=side)
     return block
 
