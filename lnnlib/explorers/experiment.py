@@ -28,6 +28,7 @@ from lnnlib.models.regression import least_squares
 from lnnlib.results.experiment import Experiment
 from lnnlib.text.wording import number
 
+RECORDS = 50  # evenly spaced, so that twice the steps can go on from the end
 REPEATS, REPEAT_SIZES = 20, one_two_five(10, 500)
 
 
@@ -86,7 +87,8 @@ def rerun(
 ) -> Job[View]:
     if not depths or not noise:
         return View([], "Choose at least one depth and one noise level.")
-    result = yield from extended(design(sorted(depths), sorted(noise), trials, steps, lr, seed))
+    plan = design(sorted(depths), sorted(noise), trials, steps, lr, seed)
+    result = yield from extended(plan, steps // RECORDS)
     ends = dict.fromkeys([result.depths[0], result.depths[-1]])
     reading = (
         f"{result.test_mse.size:,} networks, {steps:,} steps each. At β = {result.noise[0]:g}, "

@@ -8,15 +8,20 @@ from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
+from lnnlib.checks import Array
 from lnnlib.jobs import Job
+from lnnlib.models.architecture import Architecture
 from lnnlib.results.experiment import Experiment
 from lnnlib.training.design import Design
 from lnnlib.training.fit import fit
-from lnnlib.training.history import ERRORS, History, recorded_steps
+from lnnlib.training.history import ERRORS, Finish, History, Log, recorded_steps
+from lnnlib.training.problem import Problem
+from lnnlib.training.recipe import Recipe
 from lnnlib.training.runs import Runs
+from lnnlib.training.task import engine_named
 
 RESULTS_REMEMBERED = 32
-EXPERIMENTS_REMEMBERED = 3  # each may take 64 MB
+EXPERIMENTS_REMEMBERED = 3  # each may take 200 MB at the largest settings
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -40,29 +45,85 @@ def remembered(job: Callable[Arguments, Job[Result]]) -> Callable[Arguments, Job
 
 
 def extended(plan: Design, record: Any = None) -> Job[Experiment]:
-    """`conduct`, for trials from 0. A run does not depend on the other trials, so those that
-    these settings already have are kept, and other depths or steps use the same data again."""
+    """`conduct`, for trials from 0. A run does not depend on the other runs, so those that these
+    settings already have are kept, and other steps or step sizes use the same data again."""
     marks = recorded_steps(record, plan.recipe.steps, ERRORS * len(plan.depths) * plan.task.runs)
-    bare = replace(plan, trials=range(0))
-    shelf = _shelf(bare, tuple(marks))
+    shelf = _shelf(replace(plan, depths=(), noise=(), trials=range(0)), tuple(marks))
     parts = list(shelf)  # a copy, since another thread may be extending it too
-    if more := plan.trials[sum(len(runs.axes["trial"]) for runs in parts) :]:
-        data = replace(bare, depths=(), recipe=replace(plan.recipe, steps=0, lr=0))
-        task = replace(plan.task, trials=more, problem=partial(_data, data))
-        parts.append((yield from fit(task, marks)).runs)
-        shelf[:] = parts
+    if not (more := _lacking(plan, *parts) if parts else plan):
+        return _gathered(plan, parts)
+    data = replace(more, depths=(), trials=range(0), recipe=replace(plan.recipe, steps=0, lr=0))
+    engine = partial(_go_on, _stops(data, plan.recipe.lr))
+    task = replace(more.task, problem=partial(_data, data), engine=engine)
+    shelf[:] = [whole := _gathered(plan, [*parts, (yield from fit(task, marks)).runs])]
+    return whole
+
+
+def _lacking(plan: Design, known: Runs) -> Design | None:
+    """The new depths, noise levels or trials, or if there are two kinds, the whole plan."""
+    depths, noise, trials = known.axes.values()
+    new: dict[str, Any] = {
+        "depths": tuple(one for one in plan.depths if one not in depths),
+        "noise": tuple(one for one in plan.noise if one not in noise),
+        "trials": plan.trials[len(trials) :],
+    }
+    plans = [replace(plan, **{name: values}) for name, values in new.items() if values]
+    return plan if len(plans) > 1 else next(iter(plans), None)
+
+
+def _gathered(plan: Design, parts: list[Runs]) -> Experiment:
+    axes = plan.task.axes
+
+    def places(runs: Runs) -> Any:
+        """Where the runs that are wanted belong, and where they are."""
+        pairs = zip(axes.values(), runs.axes.values(), strict=True)
+        _, *sides = zip(
+            *(np.intersect1d(*pair, return_indices=True) for pair in pairs), strict=True
+        )
+        return [np.ix_(*side) for side in sides]
 
     def joined(name: str) -> Any:
-        return np.concatenate([*map(attrgetter(name), parts)], axis=2)[:, :, : len(plan.trials)]
+        arrays = list(map(attrgetter(name), parts))
+        whole = np.empty((*map(len, axes.values()), *arrays[0].shape[3:]), arrays[0].dtype)
+        for values, (to, of) in zip(arrays, moves, strict=True):
+            whole[to] = values[of]
+        return whole
 
+    moves = list(map(places, parts))
     errors = (joined(f"history.{name}") for name in ("train_mse", "test_mse", "deviation"))
-    history = History(marks, *errors)
-    return Experiment(plan.task.axes, history, joined("endings"), joined("unstable"), plan)
+    history = History(parts[0].history.steps, *errors)
+    return Experiment(axes, history, joined("endings"), joined("unstable"), plan)
+
+
+def _go_on(
+    stops: dict[Any, tuple[Log, Array]], starts: Array, problem: Problem, shape: Architecture,
+    recipe: Recipe, log: Log,
+) -> Job[Finish]:  # fmt: skip
+    """An engine that begins where these runs stopped before, if it has all the records to there."""
+    key, done = (shape, starts.tobytes()), 0
+    before, ends = stops.get(key, (None, starts))
+    if before and (last := before.steps[-1]) in log.steps:
+        had = log.steps[log.steps < last]
+        if np.isin(had, before.steps).all():
+            starts, done = ends, len(had)
+            log.values[:, :done] = before.values[:, np.searchsorted(before.steps, had)]
+    rest = replace(log, steps=log.steps[done:] - log.steps[done], values=log.values[:, done:])
+    remaining = replace(recipe, steps=recipe.steps - int(log.steps[done]))
+    finish = yield from engine_named(recipe.engine)(starts, problem, shape, remaining, rest)
+    plain = (recipe.engine, recipe.optimizer, recipe.batch_size) == ("fast", "gd", None)
+    if plain and not (before and before.steps[-1] > recipe.steps):  # it remembers nothing else
+        stops[key] = log, finish.parameters[0]
+    return finish
 
 
 @lru_cache(EXPERIMENTS_REMEMBERED)
 def _shelf(*_: Any) -> list[Runs]:
     return []
+
+
+@lru_cache(EXPERIMENTS_REMEMBERED)
+def _stops(*_: Any) -> dict[Any, tuple[Log, Array]]:
+    return {}
 
 
 _data = lru_cache(RESULTS_REMEMBERED)(Design.problem)

@@ -3,7 +3,6 @@
 from __future__ import annotations  # or each call would evaluate those of the inner functions
 
 from dataclasses import dataclass
-from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -12,10 +11,9 @@ from lnnlib.checks import Array
 from lnnlib.jobs import Job, keep_freed_memory, one_blas_thread, together
 from lnnlib.training.history import ERRORS, History, Log, recorded_steps
 from lnnlib.training.pieces import Piece, divide
-from lnnlib.training.recipe import ENGINES
 from lnnlib.training.runs import Runs
 from lnnlib.training.status import STATUS_OF, judge
-from lnnlib.training.task import Task
+from lnnlib.training.task import Task, engine_named
 
 DIVERGED = STATUS_OF == "diverged"
 
@@ -43,14 +41,14 @@ def fit(
     values = np.empty((len(task.depths), readings, len(marks), task.runs))
     endings, unstable = (np.zeros(values.shape[::3], kind) for kind in (np.int8, bool))
     last = np.empty((1, task.largest.count if endings.size == 1 else 0), recipe.dtype)
-    engine = import_module(f"lnnlib.training.engines.{ENGINES[recipe.engine]}")
+    engine = task.engine or engine_named(recipe.engine)
 
     def train(piece: Piece) -> Job[None]:
         shape = recipe.architecture(task.depths[piece.place], features, outputs)
         problem, starts = piece.problem(), task.starts(shape, piece.runs)
         at = piece.place, slice(piece.runs.start, piece.runs.stop)
         log = Log(marks, values[at[0], ..., at[1]], lines, layers)
-        finish = yield from engine.train(starts, problem, shape, recipe, log)
+        finish = yield from engine(starts, problem, shape, recipe, log)
         line = _lines(log.values[:, -1].T, *task.sizes) if lines else None
         endings[at] = judge(problem, shape, recipe, starts, finish, log.values, line)
         unstable[at], last[:] = finish.unstable, finish.parameters[0, :1, : last.size]

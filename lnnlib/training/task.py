@@ -3,14 +3,23 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from importlib import import_module
 from typing import Any
 
 import numpy as np
 
 from lnnlib.checks import Array
+from lnnlib.jobs import Job
 from lnnlib.models.architecture import Architecture
+from lnnlib.training.history import Finish, Log
 from lnnlib.training.problem import Problem
-from lnnlib.training.recipe import Recipe
+from lnnlib.training.recipe import ENGINES, Recipe
+
+Engine = Callable[[Array, Problem, Architecture, Recipe, Log], Job[Finish]]
+
+
+def engine_named(name: str) -> Engine:
+    return import_module(f"lnnlib.training.engines.{ENGINES[name]}").train
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +27,7 @@ class Task:
     """`problem(trials)` gives their data, and `sizes` is the numbers of features and outputs.
 
     Synthetic data have `noise` levels, with a run at each, and hold `numbers` in each trial.
+    An `engine` stands in for the one that the recipe names.
     """
 
     depths: Sequence[int]
@@ -27,6 +37,7 @@ class Task:
     problem: Callable[[range], Problem]
     noise: tuple[float, ...] = ()
     numbers: int = 0
+    engine: Engine | None = None
 
     @classmethod
     def on(cls, problem: Problem, depths: Sequence[int], trials: range, recipe: Recipe) -> "Task":

@@ -1,6 +1,7 @@
 from unittest.mock import patch
 
 import numpy as np
+import pytest
 
 import lnnlib
 from lnnlib.charts import depth_colour
@@ -11,6 +12,7 @@ from lnnlib.explorers.controls import Menu, Slider, one_two_five, powers_of_ten
 from lnnlib.explorers.explorer import Explorer
 from lnnlib.explorers.memory import extended, remembered
 from lnnlib.jobs import finish
+from lnnlib.training.engines import descent
 
 
 def test_a_remembered_job_runs_once_unless_it_is_interrupted():
@@ -47,24 +49,42 @@ def test_each_depth_has_its_own_colour():
     assert (depth_colour(1), depth_colour(10)) == ("#0d0887", "#fca636")
 
 
-def test_an_extended_experiment_trains_only_new_trials_and_has_the_same_bits(monkeypatch):
-    settings, trained, fit = (
-        {"noise": [0.1, 0.3], "steps": 300, "lr": 0.3, "seed": 7},
-        [],
-        memory.fit,
-    )
-    monkeypatch.setattr(
-        memory, "fit", lambda task, *more: trained.append(task.trials) or fit(task, *more)
-    )
-    abandoned = extended(design([1, 4], trials=50, **settings))
-    next(abandoned), abandoned.close(), trained.clear()
-    for depths, trials in ([1, 4], 5), ([1, 4], 20), ([1, 4], 10), ([3], 20), ([1, 4], 21):
-        ours = finish(extended(design(depths, trials=trials, **settings)))
-        whole = lnnlib.run_experiment(depths, trials=trials, **settings)
-        np.testing.assert_equal(vars(ours.history), vars(whole.history))
-        np.testing.assert_equal(ours.columns(), whole.columns())
-        assert str(ours) == str(whole)
-    assert trained == [range(5), range(5, 20), range(20), range(20, 21)]
+def assert_same(ours, whole):
+    np.testing.assert_equal(vars(ours.history), vars(whole.history))
+    np.testing.assert_equal(ours.columns(), whole.columns())
+    assert str(ours) == str(whole)
+
+
+def test_an_extended_experiment_trains_only_new_runs_and_has_the_same_bits():
+    settings = {"steps": 300, "lr": 0.3, "seed": 7}
+    abandoned = extended(design([1, 4], [0.1, 0.3], 50, **settings))
+    next(abandoned), abandoned.close()
+    for wanted, new in [
+        (([1, 4], [0.1, 0.3], 5), [((1, 4), (0.1, 0.3), range(5))]),
+        (([1, 4], [0.1, 0.3], 20), [((1, 4), (0.1, 0.3), range(5, 20))]),
+        (([4], [0.3], 10), []),
+        (([4, 3, 1], [0.3, 0.1], 20), [((3,), (0.3, 0.1), range(20))]),
+        (([1, 3], [0, 0.1, 1], 10), [((1, 3), (0, 1), range(10))]),
+        (([1, 2], [0, 0.1], 11), [((1, 2), (0, 0.1), range(11))]),
+    ]:
+        with patch.object(memory, "fit", wraps=memory.fit) as fit:
+            ours = finish(extended(design(*wanted, **settings)))
+        assert_same(ours, lnnlib.run_experiment(*wanted, **settings))
+        tasks = [call.args[0] for call in fit.call_args_list]
+        assert [(task.depths, task.noise, task.trials) for task in tasks] == new
+
+
+@pytest.mark.parametrize("lr", [0.001, 0.3, 1.0])  # runs then creep, come to rest, and diverge
+@pytest.mark.parametrize("options", [{}, {"optimizer": "momentum"}, {"batch_size": 10}])
+def test_more_steps_of_plain_descent_go_on_from_the_last_and_have_the_same_bits(lr, options):
+    trained = []
+    for steps in 100, 200, 50, 400, 1_000:  # the last needs records that the others lack
+        settings = {"depths": 5, "trials": 10, "steps": steps, "lr": lr, "seed": 496, **options}
+        with patch.object(descent, "train", wraps=descent.train) as train:
+            ours = finish(extended(design(**settings), steps // 10))
+        trained += {call.args[3].steps for call in train.call_args_list}
+        assert_same(ours, lnnlib.run_experiment(**settings, record=steps // 10))
+    assert trained == ([100, 200, 50, 400, 1_000] if options else [100, 100, 50, 200, 1_000])
 
 
 def test_other_steps_and_step_sizes_use_the_same_data():
