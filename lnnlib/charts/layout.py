@@ -105,21 +105,21 @@ def _pixels(axis: dict[str, Any], length: float) -> list[float]:
 
 
 def _mark(mark: Mark, x: dict[str, Any], y: dict[str, Any]) -> dict[str, Any]:
-    """`x`, `y` and `top` are where to draw, with None for a gap. Where a point had to be moved
-    or left out, `numbers` holds the true ones, as text."""
-    true = np.array([mark.x, mark.y, mark.top])
-    extra: dict[str, Any] = {}
+    """`x`, `y` and, unless it is a line or dots, `top` are where to draw, with None for a gap.
+    For each point that had to be moved or left out, `moved` holds the true numbers, as text."""
+    names = ["x", "y"] if mark.kind in ("line", "dots") else ["x", "y", "top"]
+    plan, true = vars(mark) | {"top": None}, np.array([getattr(mark, name) for name in names])
     if mark.kind == "tiles":
         drawn, inside = true, ~np.isnan(mark.top)
-        extra["fills"] = signed_colours(np.nan_to_num(mark.top / mark.size))
+        plan["fills"] = signed_colours(np.nan_to_num(mark.top / mark.size))
     else:
         drawn = np.array([_within_reach(true[0], x), *_within_reach(true[1:], y)])
         inside = _inside(mark.x, x) & _inside(mark.top, y)
     whole = np.isfinite(drawn).all(axis=0)
-    xs, ys, tops = (drawn if whole.all() else np.where(whole, drawn, np.array(None))).tolist()
-    if not (whole.all() and np.array_equal(drawn, true)):
-        extra["numbers"] = [list(map(repr, column)) for column in true.tolist()]
-    return vars(mark) | {"x": xs, "y": ys, "top": tops, "inside": inside.tolist()} | extra
+    columns = (drawn if whole.all() else np.where(whole, drawn, np.array(None))).tolist()
+    moved = np.flatnonzero(~whole | (drawn != true).any(axis=0)).tolist()
+    plan["moved"] = {str(at): list(map(repr, true[:, at].tolist())) for at in moved}
+    return plan | dict(zip(names, columns, strict=True)) | {"inside": inside.tolist()}
 
 
 def _inside(values: Array, axis: dict[str, Any]) -> Any:

@@ -16,7 +16,7 @@ POINTS = """async (cell) => {
   const files = [...cell.querySelectorAll("img[data-chart]")].map((image) => image.dataset.chart);
   const ours = await Promise.all(files.map(async (file) => (await fetch(file)).json()));
   const drawn = [...cell.querySelectorAll(".lnn-charts > svg")].map((svg) => svg.chart);
-  const points = ({ marks }) => marks.flatMap(({ x, y, top }) => [...x, ...y, ...top]);
+  const points = ({ marks }) => marks.flatMap(({ x, y, top }) => [...x, ...y, ...(top ?? [])]);
   return [ours, drawn].map((charts) => JSON.stringify(charts.flatMap(points)));
 }"""
 

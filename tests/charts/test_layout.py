@@ -75,7 +75,7 @@ def test_what_leaves_an_axis_is_pointed_at_and_told():
     )
     arrowheads = [(one["side"], one["x"], one["y"]) for one in plan["strays"]]
     assert arrowheads == [("above", [0.5, 0.6], [1, 1]), ("right", [1], [0.5])]
-    assert plan["marks"][0]["numbers"][1] == ["3.0", "inf", "0.5", "0.5", "nan"]
+    assert plan["marks"][0]["moved"] == {"1": ["0.6", "inf"], "4": ["0.8", "nan"]}
 
 
 def test_a_line_that_crosses_the_chart_needs_no_remark():

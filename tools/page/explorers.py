@@ -1,6 +1,7 @@
 """An explorer's view, or one of its files, for the page."""
 
 import base64
+import gc
 import json
 from collections.abc import Mapping
 from functools import lru_cache
@@ -16,6 +17,9 @@ from lnnlib.explorers.explorer import Explorer, View
 from lnnlib.jobs import IN_BROWSER, Job
 
 _latest: dict[str, tuple[dict[str, Any], View]] = {}  # so that saving a file trains nothing
+
+if IN_BROWSER:  # or a collection, in the middle of some answer, would go through every module
+    gc.freeze()
 
 
 def answer(request: str, given: Mapping[str, Any]) -> Job[str]:

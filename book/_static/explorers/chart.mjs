@@ -40,7 +40,7 @@ function tips({ marks, x: across, y: up }) {
     .filter(({ kind }) => kind !== "area")
     .flatMap((mark) => mark.inside.flatMap((inside, i) => (inside && mark.x[i] !== null ? [{ mark, i }] : [])));
   const x = ({ mark, i }) => mark.x[i];
-  const y = ({ mark, i }) => (mark.kind === "tiles" ? mark.y : mark.top)[i];
+  const y = ({ mark, i }) => (mark.kind === "tiles" ? mark.y : (mark.top ?? mark.y))[i];
   const title = (point) => {
     const { kind, label, top } = point.mark;
     if (kind === "tiles") return `value: ${short(top[point.i])}`;

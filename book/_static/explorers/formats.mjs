@@ -63,15 +63,16 @@ async function chartAsPng(chart) {
 
 /** A row for each point. An area or a span has an upper end too, and a tile has a value. */
 function chartAsCsv({ marks, x, y }) {
-  const hasTop = ({ kind }) => kind !== "line" && kind !== "dots";
   const last = marks.some(({ kind }) => kind === "tiles") ? "value" : `${y.heading} (upper end)`;
-  const header = ["mark", "kind", "series", x.heading, y.heading, ...(marks.some(hasTop) ? [last] : [])];
+  const header = ["mark", "kind", "series", x.heading, y.heading, ...(marks.some(({ top }) => top) ? [last] : [])];
   const rows = marks.flatMap((mark, index) => {
     // A band or a row of dots has no label of its own beside the line that it goes with.
     const beside = [mark, marks[index + 1], marks[index - 1]];
     const series = beside.find((one) => one?.label && one.colour === mark.colour && (one === mark || one.kind !== mark.kind));
-    const [xs, ys, tops] = mark.numbers ?? [mark.x, mark.y, mark.top];
-    return xs.map((_, i) => [index + 1, mark.kind, series?.label ?? "", xs[i], ys[i], hasTop(mark) ? tops[i] : ""]);
+    return mark.x.map((_, i) => {
+      const [across, up, top = ""] = mark.moved[i] ?? [mark.x[i], mark.y[i], mark.top?.[i]];
+      return [index + 1, mark.kind, series?.label ?? "", across, up, top];
+    });
   });
   return csv([header, ...rows.map((row) => row.slice(0, header.length))]);
 }
