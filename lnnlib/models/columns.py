@@ -23,6 +23,7 @@ class Columns:
         sums = (_in_line(part).sum(axis=-1, keepdims=True) for part in parts)
         self.mean: Any = sum(sums) / self.count * centre
         self._first = np.subtract(first, self.mean, order="C")
+        self._variance: Any = None
 
     def centred(self) -> Iterator[Array]:
         """The values less their mean, some rows at a time, so that a long table is never copied."""
@@ -30,10 +31,14 @@ class Columns:
         for part in self._later:
             yield np.subtract(part, self.mean, order="C")
 
+    @property
+    def variance(self) -> Array:
+        if self._variance is None:  # `cached_property` would make threads wait for each other
+            self._variance = sum(_products(part, part) for part in self.centred()) / self.count
+        return self._variance
+
     def covariance(self, other: "Columns") -> Any:
         """As [own column, other's column]."""
-        if other is self:
-            return sum(_products(part, part) for part in self.centred()) / self.count
         return sum(map(_products, self.centred(), other.centred())) / self.count
 
     def root(self, which: Any = ...) -> Array:

@@ -29,7 +29,9 @@ class Inputs(Columns):
 
     def __init__(self, rows: Array, centre: bool) -> None:
         super().__init__(rows, centre)
-        self.variance = self.covariance(self)
+        if self.count < rows.shape[-1]:  # too few rows for every axis to have a length
+            self.axes, self.blurred = self._factored(...), np.ones(rows.shape[:-2], bool)
+            return
         spread = np.sqrt(self.variance.diagonal(0, -2, -1)[..., None, :])
         scale = np.where(varies(self.mean.mT, spread) & (spread > SMALLEST_SPREAD), spread, np.inf)
         squares, mixes = np.linalg.eigh(self.variance / scale / scale.mT)

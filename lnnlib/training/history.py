@@ -85,9 +85,24 @@ class Log:
     def write(self, first: int, values: Array, runs: Any, for_ever: bool = False) -> None:
         """`values` is [run, record, reading]. `for_ever` repeats one record to the end."""
         records = slice(first, None if for_ever else first + values.shape[1])
-        if len(runs) and runs[-1] - runs[0] < len(runs):  # neighbours are copied much faster
-            runs = slice(runs[0], runs[-1] + 1)
-        self.values[:, records, runs] = values.T
+        self.values[:, records, slice(runs[0], runs[-1] + 1) if _neighbours(runs) else runs] = (
+            values.T
+        )
+
+    def write_blocks(self, first: int, values: Array, runs: Any) -> None:
+        """`values` is [reading, record, block, lane], and lanes beyond the last run are spare."""
+        _, count, blocks, lanes = values.shape
+        full = len(runs) // lanes * _neighbours(runs)
+        place = self.values[:, first : first + count, runs[0] : runs[0] + full * lanes]
+        place.reshape(self.readings, count, full, lanes)[:] = values[:, :, :full]
+        for at in range(full, blocks):
+            own = runs[at * lanes : (at + 1) * lanes]
+            self.write(first, values[:, :, at, : len(own)].T, own)
+
+
+def _neighbours(runs: Any) -> bool:
+    """Whether the runs have no gaps. They are then copied much faster."""
+    return len(runs) > 0 and runs[-1] - runs[0] < len(runs)
 
 
 class Finish(NamedTuple):

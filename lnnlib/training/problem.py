@@ -76,7 +76,7 @@ class Problem:
         check_columns("the number of features in x", data.x_train.shape[-1])
         check_columns("the number of outputs in y", data.y_train.shape[-1])
         x, y = Inputs(data.x_train, bias), Columns(data.y_train, bias)
-        moments = Moments(x.mean, y.mean, x.variance, y.covariance(x))
+        moments = moments_of(x, y)
         slope, intercept, seen = solve(x, y, moments.covariance, precision)
         train = test = _misses(x, x.axes.root, y, slope, intercept)
         if data.y_test.size:
@@ -131,7 +131,7 @@ class Problem:
 
 
 def moments_of(x: Columns, y: Columns) -> Moments:
-    return Moments(x.mean, y.mean, x.covariance(x), y.covariance(x))
+    return Moments(x.mean, y.mean, x.variance, y.covariance(x))
 
 
 def each(function: Callable[[Any], Any], tree: Any) -> Any:
@@ -155,7 +155,7 @@ def largest_stable_step(x: Any) -> float:
     """
     x = arrays.finite("x", x)
     columns = Columns(arrays.rows(x, np.zeros(x.shape[:1]))[0])
-    return float(1 / regression_curvature(columns.mean, columns.covariance(columns))[-1])
+    return float(1 / regression_curvature(columns.mean, columns.variance)[-1])
 
 
 def _misses(x: Columns, root: Array, y: Columns, slope: Array, intercept: Array) -> Misses:

@@ -190,9 +190,4 @@ def collect(memory: kernel.Memory, log: Log, first: int, count: int, runs: Any) 
     """Move the first `count` records from these runs' memory to the log."""
     lanes, blocks = memory.kernel.lanes, memory.blocks("readings")
     readings = blocks.reshape(len(blocks), -1, log.readings, lanes)[:, :count].transpose(2, 1, 0, 3)
-    full = len(runs) // lanes if runs[-1] - runs[0] < len(runs) else 0  # blocks of neighbours
-    place = log.values[:, first : first + count, runs[0] : runs[0] + full * lanes]
-    place.reshape(log.readings, count, full, lanes)[:] = readings[:, :, :full]
-    for at in range(full, len(blocks)):
-        own = runs[at * lanes : (at + 1) * lanes]
-        log.write(first, readings[:, :, at, : len(own)].T, own)
+    log.write_blocks(first, readings, runs)
