@@ -77,10 +77,8 @@ def _gathered(plan: Design, parts: list[Runs]) -> Experiment:
     def places(runs: Runs) -> Any:
         """Where the runs that are wanted belong, and where they are."""
         pairs = zip(axes.values(), runs.axes.values(), strict=True)
-        _, *sides = zip(
-            *(np.intersect1d(*pair, return_indices=True) for pair in pairs), strict=True
-        )
-        return [np.ix_(*side) for side in sides]
+        shared = [np.intersect1d(*pair, return_indices=True)[1:] for pair in pairs]
+        return [np.ix_(*side) for side in zip(*shared, strict=True)]
 
     def joined(name: str) -> Any:
         arrays = list(map(attrgetter(name), parts))

@@ -64,6 +64,11 @@ def modes(depth: int, start: float, seed: int, step: int) -> View:
     return View([curves, memberships(slopes[now], f"predictions at step {step}")], reading)
 
 
+@lru_cache(maxsize=32)  # the size of the start does not change it
+def _best_slope(rows: int, used: int, seed: int) -> Array:
+    return least_squares(*sparse(rows, used, seed)[:2], bias=False).slope
+
+
 @explorer(
     "sparse",
     "Sparse recovery",
@@ -92,7 +97,7 @@ def sparse_recovery(scale: float, rows: int, used: int, seed: int) -> View:
     x, y, truth = sparse(rows, used, seed)
     options: Any = {"diagonal": True, "bias": False, "init_scale": scale, "seed": seed}
     run = train(x, y, depth=2, steps=SPARSE_STEPS, lr=0.05, record=[], **options)
-    slopes = least_squares(x, y, bias=False).slope, run.slope
+    slopes = _best_slope(rows, used, seed), run.slope
     names = "least squares", "the diagonal network"
     charts = [
         slopes_found(slope, truth, name, depth_colour(depth))

@@ -85,9 +85,8 @@ class Log:
     def write(self, first: int, values: Array, runs: Any, for_ever: bool = False) -> None:
         """`values` is [run, record, reading]. `for_ever` repeats one record to the end."""
         records = slice(first, None if for_ever else first + values.shape[1])
-        self.values[:, records, slice(runs[0], runs[-1] + 1) if _neighbours(runs) else runs] = (
-            values.T
-        )
+        runs = slice(runs[0], runs[-1] + 1) if _neighbours(runs) else runs
+        self.values[:, records, runs] = values.T
 
     def write_blocks(self, first: int, values: Array, runs: Any) -> None:
         """`values` is [reading, record, block, lane], and lanes beyond the last run are spare."""
