@@ -37,7 +37,8 @@ def divide(task: Task, threads: int | None) -> tuple[Iterable[Piece], int]:
     if task.runs == len(task.depths) == 1:
         return [Piece(0, range(1), 1, partial(task.problem, task.trials))], 1
     each = _numbers_per_run(task)
-    small = each + task.numbers <= NUMBERS_PER_PIECE and max(task.largest.sizes) < WIDE
+    sides = task.largest.sizes[1:] if _shares_data(task) else task.largest.sizes
+    small = each + task.numbers <= NUMBERS_PER_PIECE and max(sides) < WIDE
     unit = SIDE_BY_SIDE if small else 1
     most = unit * max(1, NUMBERS_PER_PIECE // each // unit)
     threads = min(threads, max(1, NUMBERS_IN_ALL // (most * each + 4 * task.numbers)))
@@ -87,7 +88,13 @@ def _numbers_per_run(task: Task) -> int:
     (features, outputs), batch = task.sizes, task.recipe.batch_size
     copies = COPIES_OF_A_NETWORK + (task.recipe.engine == "flow") * outputs * features // 8
     rows = 4 * min(batch, 2**20) * (features + outputs) + 2**13 if batch else 0
-    return copies * task.largest.count + 8 * features * (features + outputs) + rows
+    moments = 0 if _shares_data(task) else 8 * features * (features + outputs)
+    return copies * task.largest.count + moments + rows
+
+
+def _shares_data(task: Task) -> bool:
+    """Whether a vector of runs needs only one copy of the moments."""
+    return not (task.noise or task.recipe.batch_size) and task.recipe.engine == "fast"
 
 
 def _cut(whole: range, ways: float, unit: int) -> list[range]:

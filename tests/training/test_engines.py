@@ -175,11 +175,24 @@ def test_slices_groups_and_lanes_do_not_change_a_bit(monkeypatch, options):
 )
 def test_vectors_along_rows_give_the_bits_of_vectors_across_runs(options, shape, together):
     def run(block):
-        with patch.object(descent, "block_for", lambda *_: block):
+        with patch.object(descent, "block_for", lambda *_, **__: block):
             return errors(4, 0.3, 5, 5, train_rows=90, **options, **shape)
 
     along = kernel.Block(options["dtype"], together, lengthwise=True)
     assert_same_bits(run(along), run(kernel.Block.of(options["dtype"], 5)))
+
+
+@pytest.mark.parametrize("dtype", ["float64", "float32"])
+@pytest.mark.parametrize(("features", "outputs"), [(9, 1), (35, 1), (20, 2)])
+def test_runs_that_share_one_copy_of_the_data_have_the_bits_of_lone_runs(features, outputs, dtype):
+    data = lnnlib.synthetic(features=features, outputs=outputs, train_rows=90)
+    x, y, options = data.x_train, data.y_train, {"steps": 9, "lr": 0.01, "dtype": dtype}
+    with patch.object(kernel, "kernel", wraps=kernel.kernel) as compiled:
+        many = lnnlib.compare(x, y, [3], starts=16, test_share=0, **options)
+    assert all(call.args[2].shared for call in compiled.call_args_list)
+    for start in 0, 15:
+        lone = lnnlib.train(x, y, 3, trial=start, standardize=True, **options)
+        np.testing.assert_array_equal(many.ends[0][0, start], lone.slope)
 
 
 @pytest.mark.parametrize(
@@ -228,7 +241,13 @@ EXPERIMENTS = [
 
 
 def some_experiments():
-    return [part for one in EXPERIMENTS for part in errors(**{"trials": 3, "steps": 300} | one)]
+    data, few = lnnlib.synthetic(features=27, train_rows=90), {"starts": 9, "steps": 30}
+    shared = [
+        lnnlib.compare(data.x_train, data.y_train, [3], dtype=dtype, **few).ends[0]
+        for dtype in ("float64", "float32")
+    ]
+    own = [part for one in EXPERIMENTS for part in errors(**{"trials": 3, "steps": 300} | one)]
+    return shared + own
 
 
 @pytest.fixture

@@ -38,6 +38,7 @@ class Block(NamedTuple):
     """Runs that train together: `copies` vectors of `lanes` each.
 
     In a `lengthwise` block, a vector holds eight neighbours in a row for each of the `lanes` runs.
+    A `shared` block's runs have the same data, and read one copy of them from the table.
     Work along a side of up to `unrolled` entries is written out, and not as a loop.
     """
 
@@ -46,6 +47,7 @@ class Block(NamedTuple):
     copies: int = 1
     lengthwise: bool = False
     unrolled: int = SHORT
+    shared: bool = False
 
     @classmethod
     def of(cls, dtype: str, runs: int, most_copies: int = 1) -> "Block":
@@ -54,6 +56,12 @@ class Block(NamedTuple):
         lanes = lanes_of(dtype)
         vectors = math.ceil(runs / lanes)
         return cls(dtype, lanes, math.ceil(vectors / math.ceil(vectors / most_copies)))
+
+    @classmethod
+    def along_rows(cls, dtype: str) -> list["Block"]:
+        """The lengthwise blocks that there are."""
+        sizes = () if IN_BROWSER else (1, 2, 4, 8)
+        return [cls(dtype, runs, lengthwise=True) for runs in sizes if runs < lanes_of(dtype)]
 
 
 def kernel(write: Callable[..., None], form: Any, block: Block) -> "Kernel":
@@ -115,10 +123,14 @@ class Memory:
         for name in arguments:
             value = shared[name]
             if isinstance(value, np.ndarray):
-                arrays.append(value.ravel().view(np.int32) if value.dtype == float else value)
+                arrays.append(self._in_words(value) if value.dtype == float else value)
                 value, end = end, end + arrays[-1].size
             header.append(value)
         self.kernel.run(self.numbers, np.concatenate([header, *arrays], dtype=np.int32))
+
+    def _in_words(self, floats: Array) -> Any:
+        narrow = self.kernel.dtype == "float32"
+        return (floats.astype(np.float32).repeat(2) if narrow else floats.ravel()).view(np.int32)
 
 
 def _aligned(shape: tuple[int, int, int], dtype: str) -> Array:

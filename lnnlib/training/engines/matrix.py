@@ -25,7 +25,8 @@ class Symbolic:
     """
 
     __array_ufunc__ = None  # so that NumPy leaves mixed arithmetic to this class
-    diagonal = turned = False  # a `turned` matrix lies in memory by columns
+    # A `turned` matrix lies in memory by columns, and a `shared` one lies in the table.
+    diagonal = turned = shared = False
 
     def __init__(self, program: Program, shape: Any, get: Any, put: Any = None) -> None:
         self.program, self.shape, self.get, self.put = program, shape, get, put
@@ -46,7 +47,9 @@ class Symbolic:
 
     def part(self, first: Any, shape: Any) -> "Symbolic":
         """The matrix that lies by rows in this column, from `first` on."""
-        return self.view(shape, lambda i, j: (first + i * shape[1] + j, 0))
+        part = self.view(shape, lambda i, j: (first + i * shape[1] + j, 0))
+        part.shared = self.shared
+        return part
 
     @property
     def mT(self) -> "Symbolic":
@@ -88,7 +91,7 @@ class Symbolic:
             result = _new(program, shape, entries, overlap=shape[0] != 1)
         elif other.turned or shape[1] == 1:  # a large matrix is read in the order that it lies in
             result = _new(program, shape, strands, size=1)
-        elif shape[1] > CACHED and not program.lengthwise:
+        elif shape[1] > CACHED and not (program.lengthwise or other.shared):
             result = _row_by_row(program, shape, term, inner)
         else:
             result = _new(program, shape, entries, size=LONG, overlap=True)

@@ -120,9 +120,7 @@ class _Writer:
                 say(f"%{name} = sext i32 {whole} to i64")
             case "real", name, index:
                 at, one = self.address("i32", "table", index), f"<1 x {self.real}>"
-                real = self.new(f"load <1 x double>, ptr {at}, align 4")
-                if self.real != "double":
-                    real = self.new(f"fptrunc <1 x double> {real} to {one}")
+                real = self.new(f"load {one}, ptr {at}, align 4")
                 self.define(name, self.shuffle(one, real, [0] * self.lanes))
             case "loop", name, times, _:
                 self.loops.append(name)

@@ -9,7 +9,7 @@ from lnnlib.checks import Array
 from lnnlib.models.architecture import Architecture, Slot
 from lnnlib.models.layers import backward
 from lnnlib.training.engines import kernel
-from lnnlib.training.engines.matrix import SHORT, Symbolic, repeat, stored, tiles
+from lnnlib.training.engines.matrix import SHORT, Symbolic, repeat, shared, stored, tiles
 from lnnlib.training.engines.program import Program, Value, in_vectors
 from lnnlib.training.history import Log
 from lnnlib.training.problem import each
@@ -149,10 +149,14 @@ def pack(tree: Any) -> tuple[Array, Any]:
     return np.concatenate(parts, axis=1), (end, places)
 
 
-def unpack(program: Program, packing: Any, name: str) -> Any:
+def unpack(program: Program, packing: Any, name: str, in_table: bool = False) -> Any:
     """Stand-ins for packed matrices, which the kernel's caller gives under this name."""
     length, places = packing
-    column = stored(program, (length, 1), name)
+    if in_table:
+        column = Symbolic(program, (length, 1), lambda i, _: shared(program, name, i).get(0, 0))
+        column.shared = True
+    else:
+        column = stored(program, (length, 1), name)
     return each(lambda place: column.part(*place), places)
 
 

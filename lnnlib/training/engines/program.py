@@ -7,7 +7,7 @@ A statement is a tuple. A value is a variable's name or a float.
     ("load", name, index)         from the run's own memory
     ("store", value, index)
     ("whole", name, index)        from the table of whole numbers, which all runs share
-    ("real", name, index)         a float64 from that table, in which it takes two places
+    ("real", name, index)         a float from that table, in which it takes two places
     ("loop", counter, count, statements)
     ("leave", a, b, when)         leave the innermost loop if `when` == (a < b in any lane)
 

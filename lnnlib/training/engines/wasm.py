@@ -16,12 +16,11 @@ BLOCK, LOOP, END, BRANCH, BRANCH_IF, GET, SET, LOAD = 0x02, 0x03, 0x0B, 0x0C, 0x
 CONSTANT, IS_ZERO, AT_LEAST, ADD, MULTIPLY, EMPTY = 0x41, 0x45, 0x4E, 0x6A, 0x6C, 0x40
 I32, V128, SIMD = 0x7F, 0x7B, 0xFD
 VECTOR = {"load": 0, "store": 11, "constant": 12, "select": 82, "any": 83}
-ARITHMETIC = "abs", "sqrt", "add", "sub", "mul", "div", "less", "splat"
+ARITHMETIC = "abs", "sqrt", "add", "sub", "mul", "div", "less", "load_splat"
 OPCODES = {
-    "float32": VECTOR | dict(zip(ARITHMETIC, (224, 227, 228, 229, 230, 231, 67, 19), strict=True)),
-    "float64": VECTOR | dict(zip(ARITHMETIC, (236, 239, 240, 241, 242, 243, 73, 20), strict=True)),
+    "float32": VECTOR | dict(zip(ARITHMETIC, (224, 227, 228, 229, 230, 231, 67, 9), strict=True)),
+    "float64": VECTOR | dict(zip(ARITHMETIC, (236, 239, 240, 241, 242, 243, 73, 10), strict=True)),
 }
-LOAD_REAL, FROM_REAL = 0x2B, {"float32": [0xB6], "float64": []}
 
 # Every module shares one memory. A call copies its blocks and its table in, and the blocks back.
 LOADER = """
@@ -125,8 +124,7 @@ class _Writer:
             case "whole", _, index:
                 self.say(LOAD, 2, *self.address("table", index * 4))
             case "real", _, index:
-                self.say(LOAD_REAL, 2, *self.address("table", index * 4))
-                self.say(*FROM_REAL[self.dtype], *self.simd("splat"))
+                self.say(*self.simd("load_splat"), 2, *self.address("table", index * 4))
             case "choose", _, a, b, x, y:
                 self.push(x, y, a, b)
                 self.say(*self.simd("less"), *self.simd("select"))
