@@ -36,7 +36,8 @@ def block_for(shape: Architecture, recipe: Recipe, runs: int, same_data: bool) -
     if features > SHORT:
         most = min(CACHED_VECTORS // features**2, MOST_WRITTEN_OUT) if lasting else 1
     first, *later = (at.end - at.weights for at in shape.slots[:2] + shape.slots[1:][-1:])
-    copies = min(SMALL_LAYER // max([first // 2, *later, 1]), most)
+    small = SMALL_LAYER * (2 if recipe.optimizer == "adam" else 1)  # it also waits on division
+    copies = min(small // max([first // 2, *later, 1]), most)
     block = Block.of(recipe.dtype, runs, most_copies=max(1, copies))._replace(shared=shared)
     if lasting and SHORT < side <= CACHED and max(widths, default=0) < LONG and outputs == 1:
         return block._replace(unrolled=side)
