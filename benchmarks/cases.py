@@ -23,6 +23,7 @@ class Form:
     block: int  # runs in each call; the calls are shared among threads
     batched: bool = False  # batched matrix products, instead of a vector of runs for each number
     stacked: bool = False  # an inner scan over the middle layers, which XLA would fuse badly
+    by_trial: bool = False  # batched, with one variance for all of a trial's noise levels
     unroll: int = 1
     flags: str = WIDEST
 
@@ -49,6 +50,7 @@ def time_ours(case: Case) -> tuple[float, Array]:
 NARROW = Form(200, stacked=True), Form(80, stacked=True), Form(400, stacked=True)
 SMALL = Form(16), Form(40), Form(16, stacked=True)
 WIDE = Form(1, batched=True), Form(4, batched=True), Form(8, batched=True)
+MANY = Form(4, batched=True), *(Form(runs, batched=True, by_trial=True) for runs in (8, 16))
 
 PAPER = Case("`run_experiment()`", {}, NARROW)
 TWO, FEW = {"depths": (4, 10)}, {"depths": (4, 10), "trials": 8}
@@ -62,9 +64,11 @@ CASES = (
     Case("History at every step", {}, NARROW, history=True),
     Case("Depth 50", {"depths": 50}, NARROW),
     Case("8 features (depths 4 and 10)", TWO | {"features": 8}, SMALL),
+    Case("12 features", {"features": 12}, SMALL),
     Case("12 features (depths 4 and 10)", TWO | {"features": 12}, SMALL),
     Case("32 features (depths 4 and 10, 16 trials)", TWO | {"features": 32, "trials": 16}, WIDE),
-    Case("64 features (depths 4 and 10, 8 trials)", FEW | {"features": 64}, WIDE),
+    Case("64 features (depths 4 and 10, 8 trials)", FEW | {"features": 64}, MANY),
+    Case("100 features (depths 4 and 10, 8 trials)", FEW | {"features": 100}, MANY),
     Case("Diagonal, 8 features (depths 4 and 10)", TWO | {"features": 8, "diagonal": True}, SMALL),
     Case(
         "4 outputs, features and width (depths 4 and 10)",

@@ -63,6 +63,8 @@ def _calls(plan: Design, history: bool, form: Form) -> list[Callable[[], Any]]:
         ]
         if form.stacked and depth > 3:
             blocks = [(_stack(layers), *rest) for layers, *rest in blocks]
+        if form.by_trial:
+            blocks = [(w, (*d[:2], d[2][:: len(plan.noise)], d[3]), goal) for w, d, goal in blocks]
         compiled = descend.lower(*blocks[0], order).compile()
         calls += [partial(compiled, *block, order) for block in blocks]
     return calls

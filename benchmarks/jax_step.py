@@ -35,6 +35,12 @@ class Algebra:
             return a * b
         return a @ b if self.batched else (a[:, :, None] * b).sum(1)
 
+    def times_variance(self, slope: Any, variance: Any) -> Any:
+        """Neighbouring runs may share a variance, which is symmetric."""
+        if not self.batched or len(variance) == len(slope):
+            return self.times_turned(slope, variance)
+        return (slope.reshape(len(variance), -1, slope.shape[-1]) @ variance).reshape(slope.shape)
+
     def times_turned(self, a: Any, b: Any) -> Any:
         return self.times(a, b.mT) if self.batched else (a[:, None] * b).sum(2)
 
@@ -67,7 +73,7 @@ def gradients(a: Algebra, layers: Any, moments: Any, scale: float) -> Any:
     mean_x, mean_y, variance, covariance = moments
     (slope, intercept), effects = backward(a, layers)
     error, two = a.times(slope, mean_x) + intercept - mean_y, 2 * scale / mean_y.shape[a.batched]
-    h = (a.times_turned(slope, variance) - covariance + error * a.turn(mean_x)) * two
+    h = (a.times_variance(slope, variance) - covariance + error * a.turn(mean_x)) * two
     pull = error * two
 
     def visit(h: Any, layer: Any) -> Any:
