@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
 from functools import cache, partial
-from itertools import chain, islice, product, repeat
+from itertools import chain, islice, repeat
 from typing import Any, Generic, TypeAlias, TypeVar
 
 import numpy as np
@@ -148,14 +148,24 @@ class Shared(Generic[T]):
         self._calls = [(cache(call), threading.Lock()) for call in calls]
 
     def __getitem__(self, which: slice) -> list[T]:
-        """A thread makes the calls that nobody has begun, before it waits for the others."""
-        for patient, (call, lock) in product((False, True), self._calls[which]):
-            if lock.acquire(blocking=patient):
-                try:
-                    call()
-                finally:
-                    lock.release()
-        return [call() for call, _ in self._calls[which]]
+        """Sooner than wait for another thread, this one makes any call that nobody has begun."""
+        wanted = self._calls[which]
+        if not all(self._make(*one, patient=False) for one in wanted):
+            for one in self._calls:
+                self._make(*one, patient=False)
+        for one in wanted:
+            self._make(*one, patient=True)
+        return [call() for call, _ in wanted]
+
+    @staticmethod
+    def _make(call: Callable[[], T], lock: Any, patient: bool) -> bool:
+        if not lock.acquire(blocking=patient):
+            return False
+        try:
+            call()
+        finally:
+            lock.release()
+        return True
 
 
 @contextmanager

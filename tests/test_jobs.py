@@ -40,7 +40,8 @@ def test_one_jobs_error_stops_the_others():
         jobs.finish(jobs.together([(forever(), 0.5), ((1 / k for k in [0]), 0.5)], 2))
 
 
-def test_threads_that_need_the_same_calls_make_one_each():
+@pytest.mark.parametrize("wanted", ["ab", "a"])  # rather than wait for a, the second makes b
+def test_threads_that_need_the_same_calls_make_one_each(wanted):
     both_begun, made = threading.Barrier(2, timeout=30), []
 
     def make(name):
@@ -50,7 +51,7 @@ def test_threads_that_need_the_same_calls_make_one_each():
 
     shared = jobs.Shared(partial(make, name) for name in "ab")
     with ThreadPoolExecutor(2) as pool:
-        assert list(pool.map(lambda _: shared[:], range(2))) == [["a", "b"]] * 2
+        assert list(pool.map(lambda _: shared[: len(wanted)], range(2))) == [list(wanted)] * 2
     assert sorted(made) == shared[:1] + shared[1:] == ["a", "b"]
 
 

@@ -19,6 +19,7 @@ WORTH_CUTTING = 2**25  # parameters times steps; with less, setting up a second 
 ADAM = 6  # how many plain steps one of its steps costs
 COPIES_OF_A_NETWORK = 16  # about how many a run needs, with its optimiser and its last steps
 SIDE_BY_SIDE = 8  # runs; fewer would leave a SIMD vector's lanes empty
+MANY_FEATURES = 80  # one run's variance then outgrows the processor's first cache
 WIDE = 32  # a network with such a side fills vectors by itself
 
 
@@ -41,6 +42,8 @@ def divide(task: Task, threads: int | None) -> tuple[Iterable[Piece], int]:
     small = each + task.numbers <= NUMBERS_PER_PIECE and max(sides) < WIDE
     unit = SIDE_BY_SIDE if small else 1
     most = unit * max(1, NUMBERS_PER_PIECE // each // unit)
+    if _trains_by_trial(task):
+        unit = most = min(most, task.levels)
     threads = min(threads, max(1, NUMBERS_IN_ALL // (most * each + 4 * task.numbers)))
     if task.recipe.engine == "torch":  # it has threads of its own
         threads = 1
@@ -92,9 +95,20 @@ def _numbers_per_run(task: Task) -> int:
     return copies * task.largest.count + moments + rows
 
 
+def _can_share(task: Task) -> bool:
+    """Whether runs on the same x need only one copy of its moments."""
+    return task.recipe.engine == "fast" and not task.recipe.batch_size
+
+
 def _shares_data(task: Task) -> bool:
-    """Whether a vector of runs needs only one copy of the moments."""
-    return not (task.noise or task.recipe.batch_size) and task.recipe.engine == "fast"
+    return _can_share(task) and not task.noise
+
+
+def _trains_by_trial(task: Task) -> bool:
+    """Whether it pays to give each trial a piece, whose noise levels then share its x."""
+    features = task.sizes[0]
+    lasting = features**2 * task.recipe.steps * task.levels > WORTH_CUTTING
+    return _can_share(task) and task.levels > 1 and features >= MANY_FEATURES and lasting
 
 
 def _cut(whole: range, ways: float, unit: int) -> list[range]:

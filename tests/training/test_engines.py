@@ -195,6 +195,16 @@ def test_runs_that_share_one_copy_of_the_data_have_the_bits_of_lone_runs(feature
         np.testing.assert_array_equal(many.ends[0][0, start], lone.slope)
 
 
+@pytest.mark.parametrize("options", [{}, {"dtype": "float32"}, {"outputs": 2, "width": 2}])
+def test_noise_levels_that_share_their_x_have_the_bits_of_separate_ones(monkeypatch, options):
+    settings = {"trials": 2, "steps": 9, "features": 83, "train_rows": 200, **options}
+    expected = errors(3, [0, 0.1, 0.3, 0.5], **settings)
+    monkeypatch.setattr(pieces, "WORTH_CUTTING", 1_000)
+    with patch.object(kernel, "kernel", wraps=kernel.kernel) as compiled:
+        assert_same_bits(errors(3, [0, 0.1, 0.3, 0.5], **settings), expected)
+    assert [call.args[2].shared for call in compiled.call_args_list] == [True, True]
+
+
 @pytest.mark.parametrize(
     "options",
     [

@@ -37,12 +37,11 @@ class Form(NamedTuple):
     decays: bool
     batched: bool
     lines: bool
-    shared: bool
 
 
 def write(program: Program, form: Form) -> None:
     """Go through some stretches of steps, with a record after each. Then look two steps ahead."""
-    moments, goal = network.unpack(program, form.packing, "known", form.shared)
+    moments, goal = network.unpack(program, form.packing)
     lr, optimizer = shared(program, "lr"), OPTIMIZERS[form.optimizer]
     decay = shared(program, "weight_decay") if form.decays else 0.0
     # The parameters, and then as many numbers again for each thing that the optimiser remembers.
@@ -87,12 +86,10 @@ def train(
     starts: Array, problem: Problem, shape: Architecture, recipe: Recipe, log: Log
 ) -> Job[Finish]:
     runs, length, schedule = len(starts), in_vectors(shape.count), Schedule(problem, shape, recipe)
-    known, packing = network.pack(Known(problem.moments, problem.goal))
+    block = block_for(shape, recipe, runs, problem.moments.variance)
+    known, common, packing = network.pack(Known(problem.moments, problem.goal), block.shared)
     decays, batched = recipe.weight_decay > 0, bool(recipe.batch_size)
-    block = block_for(shape, recipe, runs, same_data=len(known) == 1)
-    form = Form(
-        Pattern.of(shape), packing, recipe.optimizer, decays, batched, log.lines, block.shared
-    )
+    form = Form(Pattern.of(shape), packing, recipe.optimizer, decays, batched, log.lines)
     code = kernel.kernel(write, form, block)
 
     state = np.zeros((runs, length * (1 + len(OPTIMIZERS[recipe.optimizer]._fields))))
@@ -104,10 +101,8 @@ def train(
         lanes, resting = max(len(moving), code.lanes), np.zeros(len(moving), bool)
         most = min(network.most_records(log, lanes), len(log.steps))
         wholes = network.asking(shape, log, most + 3)
-        memory = schedule.memory(code, len(moving), length=length, known=known, **wholes)
-        memory["state"] = state
-        if not block.shared:
-            memory["known"] = known
+        memory = schedule.memory(code, len(moving), length=length, common=common, **wholes)
+        memory["known"], memory["state"] = known, state
         while done < len(log.steps) and resting.sum() <= (len(moving) - 1) % code.lanes:
             marks = log.steps[done : done + most] - now
             steps = min(schedule.stride(lanes, now), int(marks[-1]))

@@ -46,7 +46,7 @@ class Clock(NamedTuple):
 def write(program: Program, form: tuple[Pattern, Any, bool]) -> None:
     """Pass each of some times, and record a side step to it, so that records change no path."""
     pattern, packing, lines = form
-    goal, units, rest = network.unpack(program, packing, "known")
+    goal, units, rest = network.unpack(program, packing)
     column, stepper = (program.argument("parameters"), 1), Stepper(pattern, goal, units)
     p, earlier, shown, floor = (
         stored(program, column, n) for n in ("p", "earlier", "shown", "floor")
@@ -94,7 +94,7 @@ def train(
     (features, outputs), runs = problem.sizes, len(starts)
     residuals = outputs * (features + 1)
     checks.whole('outputs × (features + 1), for engine="flow",', residuals, most=MOST_RESIDUALS)
-    known, packing = network.pack(_known(problem, shape))
+    known, _, packing = network.pack(_known(problem, shape))
     form, block = (Pattern.of(shape), packing, log.lines), kernel.Block.of("float64", runs)
     code, floor = kernel.kernel(write, form, block), _floor(starts, problem, shape)
     tries = max(2, kernel.WORK_PER_CALL // (10 * shape.count * residuals**2))

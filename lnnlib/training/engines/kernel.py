@@ -38,7 +38,7 @@ class Block(NamedTuple):
     """Runs that train together: `copies` vectors of `lanes` each.
 
     In a `lengthwise` block, a vector holds eight neighbours in a row for each of the `lanes` runs.
-    A `shared` block's runs have the same data, and read one copy of them from the table.
+    A `shared` block's runs have the same x, and read one copy of its moments from the table.
     Work along a side of up to `unrolled` entries is written out, and not as a loop.
     """
 
@@ -58,10 +58,12 @@ class Block(NamedTuple):
         return cls(dtype, lanes, math.ceil(vectors / math.ceil(vectors / most_copies)))
 
     @classmethod
-    def along_rows(cls, dtype: str) -> list["Block"]:
+    def along_rows(cls, dtype: str, shared: bool) -> list["Block"]:
         """The lengthwise blocks that there are."""
         sizes = () if IN_BROWSER else (1, 2, 4, 8)
-        return [cls(dtype, runs, lengthwise=True) for runs in sizes if runs < lanes_of(dtype)]
+        return [
+            cls(dtype, runs, 1, True, shared=shared) for runs in sizes if runs < lanes_of(dtype)
+        ]
 
 
 def kernel(write: Callable[..., None], form: Any, block: Block) -> "Kernel":
@@ -123,14 +125,12 @@ class Memory:
         for name in arguments:
             value = shared[name]
             if isinstance(value, np.ndarray):
-                arrays.append(self._in_words(value) if value.dtype == float else value)
+                if value.dtype == float:
+                    value = value.astype(self.kernel.dtype, copy=False).ravel().view(np.int32)
+                arrays.append(value)
                 value, end = end, end + arrays[-1].size
             header.append(value)
         self.kernel.run(self.numbers, np.concatenate([header, *arrays], dtype=np.int32))
-
-    def _in_words(self, floats: Array) -> Any:
-        narrow = self.kernel.dtype == "float32"
-        return (floats.astype(np.float32).repeat(2) if narrow else floats.ravel()).view(np.int32)
 
 
 def _aligned(shape: tuple[int, int, int], dtype: str) -> Array:

@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from lnnlib.checks import Array
 from lnnlib.models.architecture import Architecture
 from lnnlib.training.engines.kernel import Block, lanes_of
 from lnnlib.training.engines.matrix import CACHED, LONG, SHORT
@@ -15,20 +16,25 @@ CACHED_VECTORS = 512  # of the variance; more would crowd the rest out of the fi
 SMALL_LAYER = 24  # parameters; a larger layer has enough independent work of its own
 BRIEF = 10**6  # steps of all the runs; with fewer, more code takes longer to compile than it saves
 
-# Fitted to timings, in operations on a vector: what a step, a row, and an entry outside any whole
-# vector cost lengthwise; an entry of the variance beside a parameter; and any entry across runs.
-PER_STEP, PER_ROW, PER_LONE_ENTRY, PER_VARIANCE, ACROSS = 12, 2, 3, 0.75, 1.25
+# Fitted to timings, in operations on a vector. Lengthwise: what a step, a row, and an entry outside
+# any whole vector cost. Beside a parameter: an entry of the variance, and one that runs share.
+PER_STEP, PER_ROW, PER_LONE_ENTRY = 12, 2, 3
+PER_VARIANCE, PER_SHARED = 0.75, 0.6
+ACROSS = 1.25  # how much slower the same work is across runs
 REGISTERS, SPILLED = 26, 1.5  # a row of sums that needs more of them is slower
 KILOBYTES, SLOWDOWN = (40, 64, 512, 1024), (1, 2, 2, 8)  # as a block outgrows each cache
 
 
-def block_for(shape: Architecture, recipe: Recipe, runs: int, same_data: bool) -> Block:
+def block_for(shape: Architecture, recipe: Recipe, runs: int, variance: Array) -> Block:
     """Small networks train several vectors at once, because each step is one chain of waits."""
     side, (features, *widths, outputs) = max(shape.sizes), shape.sizes
-    shared = same_data and runs > 1 and features > SHORT and not recipe.batch_size
+    shared = features > SHORT and runs > 1 and not recipe.batch_size
+    shared = shared and bool((variance == variance[0]).all())
     if side >= LONG:
         across = Block(recipe.dtype, lanes_of(recipe.dtype), shared=shared)
-        best = min([*Block.along_rows(recipe.dtype), across], key=partial(_cost, shape, runs))
+        best = min(
+            [*Block.along_rows(recipe.dtype, shared), across], key=partial(_cost, shape, runs)
+        )
         if best.lengthwise:
             return best
     lasting = runs * recipe.steps > BRIEF and not recipe.batch_size
@@ -51,13 +57,19 @@ def _cost(shape: Architecture, runs: int, block: Block) -> float:
     kilobytes = (shape.count + own) * block.lanes * np.dtype(block.dtype).itemsize / 1024
     cost = (shape.count + PER_VARIANCE * own) * np.interp(kilobytes, KILOBYTES, SLOWDOWN)
     if not block.lengthwise:
-        return math.ceil(runs / lanes) * (cost * ACROSS + PER_VARIANCE * shared)
-    parts = [(at.n_in if at.n_in > 1 else at.n_out, at.end - at.weights) for at in shape.slots]
-    rows = sum(count / length for length, count in parts if length >= LONG)
-    lone = sum(
-        count / length * (length % SHORT if length >= LONG else length) for length, count in parts
-    )
-    cost *= max(block.lanes / lanes, 1 / SHORT)
-    cost *= SPILLED if min(features, LONG * SHORT) * block.lanes / lanes > REGISTERS else 1
-    cost += PER_STEP + PER_ROW * rows + PER_LONE_ENTRY * lone * shape.sizes[-1]
+        return math.ceil(runs / lanes) * (cost * ACROSS + PER_SHARED * shared)
+    if own and min(features, LONG * SHORT) * block.lanes / lanes > REGISTERS:
+        cost *= SPILLED
+    cost += shared * (PER_SHARED / 2 + PER_SHARED / block.lanes)  # its sums, and its loads
+    cost = cost * max(block.lanes / lanes, 1 / SHORT) + _waits(shape)
     return math.ceil(runs / block.lanes) * cost
+
+
+def _waits(shape: Architecture) -> float:
+    """Lengthwise, a short row's entries go one at a time, and so do those left over in a long."""
+    waits: float = PER_STEP
+    for at in shape.slots:
+        length, count = at.n_in if at.n_in > 1 else at.n_out, at.end - at.weights
+        row, lone = (PER_ROW, length % SHORT) if length >= LONG else (0, length)
+        waits += count / length * (row + PER_LONE_ENTRY * lone * shape.sizes[-1])
+    return waits

@@ -80,6 +80,16 @@ class Symbolic:
                 return [term(i, j, j) for i, j in tile]
             return _sums(program, lambda k: [term(i, j, k) for i, j in tile], inner)
 
+        def by_runs(tile: Any) -> list[Value]:
+            """In this order, one vector of a shared matrix serves each run as it is."""
+
+            def by_run(i: Any, j: Any, k: Any) -> Value:
+                factors = self.get(i, k), other.get(k, j)
+                return program.compute("mul", *(program.compute("turn", f, False) for f in factors))
+
+            sums = _sums(program, lambda k: [by_run(i, j, k) for i, j in tile], inner)
+            return [program.compute("turn", total, True) for total in sums]
+
         def strands(tile: Any) -> list[Value]:
             return [_long_sum(program, partial(term, *at), inner) for at in tile]
 
@@ -91,6 +101,8 @@ class Symbolic:
             result = _new(program, shape, entries, overlap=shape[0] != 1)
         elif other.turned or shape[1] == 1:  # a large matrix is read in the order that it lies in
             result = _new(program, shape, strands, size=1)
+        elif other.shared and program.lengthwise:
+            result = _new(program, shape, by_runs, size=SHORT // 2, overlap=True)
         elif shape[1] > CACHED and not (program.lengthwise or other.shared):
             result = _row_by_row(program, shape, term, inner)
         else:
@@ -154,7 +166,7 @@ def scalar(program: Program, value: Value) -> Symbolic:
 
 def shared(program: Program, name: str, entry: Any = 0) -> Symbolic:
     """An entry of the array of floats that the kernel's caller gives to all the runs."""
-    return scalar(program, program.compute("real", program.argument(name) + entry * 2))
+    return scalar(program, program.compute("real", program.argument(name), Index() + entry))
 
 
 def apply(operation: str, *operands: Any) -> Symbolic:
@@ -211,11 +223,12 @@ def tiles(
     def spans(length: Any, most: int, lanes: bool) -> Iterator[Any]:
         if lanes:
             whole, left = divmod(length, SHORT)
-            last = [length - SHORT + LANE] if overlap and left and whole < most else []
+            last: Any = [length - SHORT + LANE] if overlap else range(length - left, length)
+            fits = overlap and left and whole < most
             for span in spans(whole, most, False):
-                yield [at * SHORT + LANE for at in span] + last
-            if left and not last:
-                yield range(length - left, length)
+                yield [at * SHORT + LANE for at in span] + (last if fits else [])
+            if left and not fits:
+                yield last
         elif isinstance(length, Index):
             yield from ([at] for at in program.loop(length))
         else:

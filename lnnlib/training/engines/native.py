@@ -56,12 +56,13 @@ class _Writer:
         self.dtype, self.lengthwise, self.numbers = np.dtype(block.dtype), block.lengthwise, count()
         self.runs, self.lanes = block.lanes, block.lanes * (SHORT if block.lengthwise else 1)
         self.real = "double" if block.dtype == "float64" else "float"
-        self.kind, self.unit = (f"<{count} x {self.real}>" for count in (self.lanes, self.runs))
+        self.kind = self.vector(self.lanes)
         self.suffix = f"v{self.lanes}f{8 * self.dtype.itemsize}"
         self.changing = {one[1] for one in walk(statements) if one[0] == "copy"}
         self.lines = [f"%{name} = alloca {self.kind}" for name in sorted(self.changing)]
         self.lines += [f"%{one[1]}.at = alloca i64" for one in walk(statements) if one[0] == "loop"]
         self.loops: list[str] = []
+        self.orders: dict[str, Any] = {}  # how each vector was spread from what was loaded
         self.bases: dict[Any, str] = {}
         for statement in walk(statements):
             self.write(*statement)
@@ -105,23 +106,24 @@ class _Writer:
                     other = self.new(self.shuffle(self.kind, total, order))
                     total = self.new(f"fadd {kind} {total}, {other}")
                 self.define(name, f"bitcast {kind} {total} to {kind}")
+            case "turn", name, a, back:
+                own, source, lanes = self.orders.get(a) or (kind, self.value(a), range(self.lanes))
+                turned = np.reshape(lanes, (self.runs, -1) if back else (-1, self.runs)).T
+                self.define(name, self.shuffle(own, source, turned.ravel().tolist()))
             case "load", name, index:
-                places = self.places(index)
-                loaded = [self.new(f"load {unit}, ptr {at}, align 4") for unit, at in places]
-                self.define(name, self.vector(places[0][0], loaded))
+                self.load(name, self.places("%memory", index, self.runs), self.runs)
             case "store", a, index:
-                for piece, (unit, at) in enumerate(self.places(index)):
+                for piece, (length, at) in enumerate(self.places("%memory", index, self.runs)):
                     part, first = self.value(a), piece * self.runs
-                    if unit != kind:
+                    if length != self.lanes:
                         part = self.new(self.shuffle(kind, part, range(first, first + self.runs)))
-                    say(f"store {unit} {part}, ptr {at}, align 4")
+                    say(f"store {self.vector(length)} {part}, ptr {at}, align 4")
             case "whole", name, index:
-                whole = self.new(f"load i32, ptr {self.address('i32', 'table', index)}")
+                whole = self.new(f"load i32, ptr {self.address('i32', '%table', index)}")
                 say(f"%{name} = sext i32 {whole} to i64")
-            case "real", name, index:
-                at, one = self.address("i32", "table", index), f"<1 x {self.real}>"
-                real = self.new(f"load {one}, ptr {at}, align 4")
-                self.define(name, self.shuffle(one, real, [0] * self.lanes))
+            case "real", name, start, index:
+                first = self.address("i32", "%table", start)
+                self.load(name, self.places(first, index, 1), 1)
             case "loop", name, times, _:
                 self.loops.append(name)
                 times = self.whole(times)
@@ -158,22 +160,28 @@ class _Writer:
         bits = f"0x{struct.pack('>d', self.dtype.type(value)).hex()}"
         return f"splat ({self.real} {bits})"
 
-    def places(self, index: Index) -> list[tuple[str, str]]:
-        """The type and address of each piece of a vector: it lies whole, or in single numbers."""
+    def vector(self, length: int) -> str:
+        return f"<{length} x {self.real}>"
+
+    def places(self, array: str, index: Index, runs: int) -> list[tuple[int, str]]:
+        """The length and address of each piece of a vector: it lies whole, or in single entries."""
         stride = sum(factor for name, factor in index.terms if name == "lane")
         index = Index(tuple(term for term in index.terms if term[0] != "lane"), index.constant)
         starts = [index + stride * lane for lane in range(SHORT if stride > 1 else 1)]
-        unit = self.kind if stride == 1 else self.unit
-        return [(unit, self.address(self.unit, "memory", start)) for start in starts]
+        length = runs * SHORT if stride == 1 else runs
+        return [(length, self.address(self.vector(runs), array, start)) for start in starts]
 
-    def vector(self, unit: str, pieces: list[str]) -> str:
-        """An instruction that joins the pieces. A lone entry fills the vector."""
-        length = self.lanes if unit == self.kind else self.runs
+    def load(self, name: str, places: list[tuple[int, str]], runs: int) -> None:
+        """Join the pieces. A lone entry stands for all eight, and a lone run for all the runs."""
+        length = places[0][0]
+        pieces = [self.new(f"load {self.vector(length)}, ptr {at}, align 4") for _, at in places]
         while len(pieces) > 1:
-            pairs, length = zip(pieces[::2], pieces[1::2], strict=True), 2 * length
-            pieces = [self.new(self.shuffle(unit, a, range(length), b)) for a, b in pairs]
-            unit = f"<{length} x {self.real}>"
-        return self.shuffle(unit, pieces[0], [lane % length for lane in range(self.lanes)])
+            kind, length = self.vector(length), 2 * length
+            pairs = zip(pieces[::2], pieces[1::2], strict=True)
+            pieces = [self.new(self.shuffle(kind, a, range(length), b)) for a, b in pairs]
+        order = [lane * runs // self.runs % length for lane in range(self.lanes)]
+        self.orders[name] = self.vector(length), pieces[0], order
+        self.define(name, self.shuffle(*self.orders[name]))
 
     def shuffle(self, kind: str, first: str, lanes: Sequence[int], second: str = "poison") -> str:
         order = f"<{len(lanes)} x i32> <{', '.join(f'i32 {lane}' for lane in lanes)}>"
@@ -190,7 +198,7 @@ class _Writer:
         """Neighbours share the part that varies, which leaves LLVM much less to do."""
         if (key := (array, index.terms)) not in self.bases:
             varying = self.whole(Index(index.terms))
-            self.bases[key] = self.new(f"getelementptr {kind}, ptr %{array}, i64 {varying}")
+            self.bases[key] = self.new(f"getelementptr {kind}, ptr {array}, i64 {varying}")
         return self.new(f"getelementptr {kind}, ptr {self.bases[key]}, i64 {index.constant}")
 
     def less(self, a: Any, b: Any) -> str:

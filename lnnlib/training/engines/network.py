@@ -130,34 +130,37 @@ class SymbolicLayers:
         yield from rest
 
 
-def pack(tree: Any) -> tuple[Array, Any]:
-    """Nested stacks of matrices as one array [run, number], and each one's place in it."""
-    parts: list[Array] = []
-    end = 0
+def pack(tree: Any, sharing: bool = False) -> tuple[Array, Array, Any]:
+    """Nested stacks of matrices as two arrays [run, number], and each one's place in them.
 
-    def place(stack: Array) -> tuple[int, Any]:
-        nonlocal end
+    With `sharing`, a large matrix that is the same for every run is kept once, in the second.
+    """
+    parts: tuple[list[Array], list[Array]] = [], [np.empty((1, 0))]
+    ends = [0, 0]
+
+    def place(stack: Array) -> tuple[bool, int, Any]:
         flat = stack.reshape(len(stack), -1)
+        common = sharing and flat.shape[1] > SHORT**2 and bool((flat == flat[0]).all())
+        flat, end = flat[:1] if common else flat, ends[common]
         first = in_vectors(end) if flat.shape[1] > SHORT else end
         if first > end:
-            parts.append(flat[:, : first - end])  # any padding will do
-        parts.append(flat)
-        end = first + flat.shape[1]
-        return first, stack.shape[1:]
+            parts[common].append(flat[:, : first - end])  # any padding will do
+        parts[common].append(flat)
+        ends[common] = first + flat.shape[1]
+        return common, first, stack.shape[1:]
 
     places = each(place, tree)
-    return np.concatenate(parts, axis=1), (end, places)
+    known, common = (np.concatenate(part, axis=1) for part in parts)
+    return known, common, (ends[0], places)
 
 
-def unpack(program: Program, packing: Any, name: str, in_table: bool = False) -> Any:
-    """Stand-ins for packed matrices, which the kernel's caller gives under this name."""
+def unpack(program: Program, packing: Any) -> Any:
+    """Stand-ins for packed matrices, which the kernel's caller gives as "known" and "common"."""
     length, places = packing
-    if in_table:
-        column = Symbolic(program, (length, 1), lambda i, _: shared(program, name, i).get(0, 0))
-        column.shared = True
-    else:
-        column = stored(program, (length, 1), name)
-    return each(lambda place: column.part(*place), places)
+    known = stored(program, (length, 1), "known")
+    common = Symbolic(program, (None, 1), lambda i, _: shared(program, "common", i).get(0, 0))
+    common.shared = True
+    return each(lambda place: (common if place[0] else known).part(*place[1:]), places)
 
 
 def record(flat: Symbolic, pattern: Pattern, goal: Any, lines: bool, number: Any) -> None:

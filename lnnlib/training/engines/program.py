@@ -4,10 +4,11 @@ A statement is a tuple. A value is a variable's name or a float.
 
     (operation, name, *values)    add, sub, mul, div, abs, sqrt, copy, or choose (a < b ? x : y)
     ("fold", name, value)         the sum of each run's eight numbers, by halves
+    ("turn", name, value, back)   a lengthwise vector in order of runs, or `back` from that order
     ("load", name, index)         from the run's own memory
     ("store", value, index)
     ("whole", name, index)        from the table of whole numbers, which all runs share
-    ("real", name, index)         a float from that table, in which it takes two places
+    ("real", name, start, index)  from an array of floats that starts there in the table
     ("loop", counter, count, statements)
     ("leave", a, b, when)         leave the innermost loop if `when` == (a < b in any lane)
 

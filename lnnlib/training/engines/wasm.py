@@ -123,7 +123,8 @@ class _Writer:
                 self.say(*self.simd("load"), 4, *self.address("memory", index * 16))
             case "whole", _, index:
                 self.say(LOAD, 2, *self.address("table", index * 4))
-            case "real", _, index:
+            case "real", _, start, index:
+                index = start + index * (np.dtype(self.dtype).itemsize // 4)
                 self.say(*self.simd("load_splat"), 2, *self.address("table", index * 4))
             case "choose", _, a, b, x, y:
                 self.push(x, y, a, b)
