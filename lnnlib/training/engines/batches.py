@@ -9,7 +9,8 @@ import numpy as np
 
 from lnnlib.data.dataset import stream
 from lnnlib.training.engines.kernel import Memory
-from lnnlib.training.engines.matrix import SHORT, Symbolic, shared, stored
+from lnnlib.training.engines.loops import SHORT
+from lnnlib.training.engines.matrix import Symbolic, shared, stored
 from lnnlib.training.engines.program import Program
 from lnnlib.training.gradient import Moments
 from lnnlib.training.problem import Problem

@@ -10,7 +10,7 @@ import numpy as np
 
 from lnnlib.checks import Array
 from lnnlib.jobs import IN_BROWSER
-from lnnlib.training.engines.matrix import SHORT
+from lnnlib.training.engines.loops import SHORT
 from lnnlib.training.engines.program import Index, Program, in_vectors
 
 WORK_PER_CALL = 2**25 if IN_BROWSER else 2**27  # parameters times steps: hundredths of a second
@@ -59,11 +59,9 @@ class Block(NamedTuple):
 
     @classmethod
     def along_rows(cls, dtype: str, shared: bool) -> list["Block"]:
-        """The lengthwise blocks that there are."""
-        sizes = () if IN_BROWSER else (1, 2, 4, 8)
-        return [
-            cls(dtype, runs, 1, True, shared=shared) for runs in sizes if runs < lanes_of(dtype)
-        ]
+        """Every lengthwise block. WebAssembly's vectors are too short for any."""
+        sizes = [runs for runs in (1, 2, 4, 8) if runs < lanes_of(dtype) and not IN_BROWSER]
+        return [cls(dtype, runs, lengthwise=True, shared=shared) for runs in sizes]
 
 
 def kernel(write: Callable[..., None], form: Any, block: Block) -> "Kernel":

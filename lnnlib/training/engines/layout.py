@@ -8,7 +8,8 @@ import numpy as np
 from lnnlib.checks import Array
 from lnnlib.models.architecture import Architecture
 from lnnlib.training.engines.kernel import Block, lanes_of
-from lnnlib.training.engines.matrix import CACHED, LONG, SHORT
+from lnnlib.training.engines.loops import LONG, SHORT
+from lnnlib.training.engines.matrix import CACHED
 from lnnlib.training.recipe import Recipe
 
 MOST_COPIES, MOST_BATCHED, MOST_WRITTEN_OUT = 5, 2, 3  # vectors side by side

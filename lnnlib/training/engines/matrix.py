@@ -1,19 +1,23 @@
-"""A stand-in for a NumPy matrix, whose arithmetic is written into a program instead of done.
-
-Sums run in one fixed order and nothing is fused, so every processor gives the same bits.
-"""
+"""A stand-in for a NumPy matrix, whose arithmetic is written into a program instead of done."""
 
 from collections.abc import Callable, Iterator
-from functools import partial, partialmethod, reduce
-from itertools import product
+from functools import partial, partialmethod
 from typing import Any
 
 import numpy as np
 
-from lnnlib.training.engines.program import LANE, Index, Program, Value
+from lnnlib.training.engines.loops import (
+    LONG,
+    SHORT,
+    is_long,
+    is_short,
+    long_sum,
+    sums,
+    sums_by_run,
+    tiles,
+)
+from lnnlib.training.engines.program import Index, Program, Value
 
-SHORT = 8  # a side no longer than this is always unrolled
-LONG = 16  # a side at least this long is worth vectors of its own
 CACHED = 24  # a vector of runs with longer sides outgrows the processor's first cache
 SMALL = 16  # a matrix with short sides and no more entries than this lives in variables
 
@@ -78,26 +82,22 @@ class Symbolic:
         def entries(tile: Any) -> list[Value]:
             if other.diagonal:
                 return [term(i, j, j) for i, j in tile]
-            return _sums(program, lambda k: [term(i, j, k) for i, j in tile], inner)
+            return sums(program, lambda k: [term(i, j, k) for i, j in tile], inner)
 
         def by_runs(tile: Any) -> list[Value]:
-            """In this order, one vector of a shared matrix serves each run as it is."""
+            def factors(k: Any) -> Any:
+                return ((self.get(i, k), other.get(k, j)) for i, j in tile)
 
-            def by_run(i: Any, j: Any, k: Any) -> Value:
-                factors = self.get(i, k), other.get(k, j)
-                return program.compute("mul", *(program.compute("turn", f, False) for f in factors))
-
-            sums = _sums(program, lambda k: [by_run(i, j, k) for i, j in tile], inner)
-            return [program.compute("turn", total, True) for total in sums]
+            return sums_by_run(program, factors, inner)
 
         def strands(tile: Any) -> list[Value]:
-            return [_long_sum(program, partial(term, *at), inner) for at in tile]
+            return [long_sum(program, partial(term, *at), inner) for at in tile]
 
         if self.turned and inner == 1 and 1 not in shape and not _is_small(program, shape):
             # δᵀh, a weight's gradient, is cheaper to work out where it is used than to store.
             # No other product may wait so, since the weights that it reads could move meanwhile.
             return self._made(Symbolic(program, shape, lambda i, j: term(i, j, 0)), self, other)
-        if shape[0] != 1 or other.diagonal or not _is_long(inner):
+        if shape[0] != 1 or other.diagonal or not is_long(inner):
             result = _new(program, shape, entries, overlap=shape[0] != 1)
         elif other.turned or shape[1] == 1:  # a large matrix is read in the order that it lies in
             result = _new(program, shape, strands, size=1)
@@ -212,75 +212,13 @@ def repeat(program: Program, times: Any) -> Iterator[Index]:
         after.set(now)  # for a loop of no turns
 
 
-def tiles(
-    program: Program, shape: Any, size: int = SHORT, overlap: bool = False
-) -> Iterator[list[tuple[Any, Any]]]:
-    """Visit every entry, a few at a time, so that the work on them can go on together.
-
-    With `overlap`, a row's last vector may repeat some entries, in order to end with the row.
-    """
-
-    def spans(length: Any, most: int, lanes: bool) -> Iterator[Any]:
-        if lanes:
-            whole, left = divmod(length, SHORT)
-            last: Any = [length - SHORT + LANE] if overlap else range(length - left, length)
-            fits = overlap and left and whole < most
-            for span in spans(whole, most, False):
-                yield [at * SHORT + LANE for at in span] + (last if fits else [])
-            if left and not fits:
-                yield last
-        elif isinstance(length, Index):
-            yield from ([at] for at in program.loop(length))
-        else:
-            looped = 0 if _is_short(program, length) or length < 2 * most else length // most
-            for turn in program.loop(looped) if looped else ():
-                yield [turn * most + at for at in range(most)]
-            for at in range(looped * most, length, most):
-                yield range(at, min(at + most, length))
-
-    (height, width), lanes = shape, program.lengthwise and size > 1
-    sideways = lanes and _is_long(width)
-    across = min(-(-width // SHORT) if sideways else width, size) if isinstance(width, int) else 1
-    for rows in spans(height, size // across, lanes and width == 1 and _is_long(height)):
-        for columns in spans(width, across, sideways):
-            yield list(product(rows, columns))
-
-
-def _sums(program: Program, terms: Callable[[Any], list[Value]], length: Any) -> list[Value]:
-    """The sum of each entry of `terms(k)`, for k in range(length)."""
-
-    def plus(totals: list[Value], k: Any) -> list[Value]:
-        return [program.compute("add", *pair) for pair in zip(totals, terms(k), strict=True)]
-
-    totals = terms(0)
-    if _is_short(program, length):
-        return reduce(plus, range(1, length), totals)
-    totals = [program.compute("copy", total) for total in totals]
-    for k in program.loop(length - 1):
-        program.statements += [
-            ("copy", *pair) for pair in zip(totals, plus(totals, k + 1), strict=True)
-        ]
-    return totals
-
-
-def _long_sum(program: Program, term: Any, length: int) -> Value:
-    """A lone sum goes in interleaved strands, so that each addition need not wait for the last."""
-    lanes: Any = [LANE] if program.lengthwise else range(SHORT)
-    turns, add = length // SHORT, partial(program.compute, "add")
-    strands = _sums(program, lambda k: [term(k * SHORT + lane) for lane in lanes], turns)
-    while half := len(strands) // 2:
-        strands = list(map(add, strands[:half], strands[half:]))
-    total = program.compute("fold", *strands) if program.lengthwise else strands[0]
-    return reduce(add, map(term, range(turns * SHORT, length)), total)
-
-
 def _row_by_row(program: Program, shape: Any, term: Any, length: Any) -> Symbolic:
-    """The same sums in the same order as `_sums`, with the totals in memory."""
+    """The same sums in the same order as `sums`, with the totals in memory."""
     total = _new(program, shape, lambda tile: [term(*at, 0) for at in tile])
     for k in program.loop(length - 1):
         for tile in tiles(program, shape):
-            sums = [program.compute("add", total.get(*at), term(*at, k + 1)) for at in tile]
-            for at, value in zip(tile, sums, strict=True):
+            added = [program.compute("add", total.get(*at), term(*at, k + 1)) for at in tile]
+            for at, value in zip(tile, added, strict=True):
                 total.put(*at, value)
     return total
 
@@ -310,16 +248,8 @@ def _entry(operand: Any, i: Any, j: Any) -> Value:
     return operand.get(0 if rows == 1 else i, 0 if columns == 1 else j)
 
 
-def _is_short(program: Program, length: Any) -> bool:
-    return isinstance(length, int) and length <= program.unrolled
-
-
-def _is_long(length: Any) -> bool:
-    return isinstance(length, int) and length >= LONG
-
-
 def _is_small(program: Program, shape: Any) -> bool:
-    return all(_is_short(program, side) for side in shape) and shape[0] * shape[1] <= SMALL
+    return all(is_short(program, side) for side in shape) and shape[0] * shape[1] <= SMALL
 
 
 def _is_constant(operand: Any, value: float) -> bool:

@@ -10,7 +10,7 @@ from typing import Any
 import llvmlite.binding as llvm
 import numpy as np
 
-from lnnlib.training.engines.matrix import SHORT
+from lnnlib.training.engines.loops import SHORT
 from lnnlib.training.engines.program import Index, Statement, walk
 
 # Its calls release the GIL. It takes the memory, the table, and the blocks' length and number.
@@ -53,7 +53,7 @@ class _Writer:
     """The program as LLVM's assembly. A variable that changes lives on the stack at first."""
 
     def __init__(self, statements: list[Statement], block: Any) -> None:
-        self.dtype, self.lengthwise, self.numbers = np.dtype(block.dtype), block.lengthwise, count()
+        self.dtype, self.numbers = np.dtype(block.dtype), count()
         self.runs, self.lanes = block.lanes, block.lanes * (SHORT if block.lengthwise else 1)
         self.real = "double" if block.dtype == "float64" else "float"
         self.kind = self.vector(self.lanes)

@@ -9,7 +9,8 @@ from lnnlib.checks import Array
 from lnnlib.models.architecture import Architecture, Slot
 from lnnlib.models.layers import backward
 from lnnlib.training.engines import kernel
-from lnnlib.training.engines.matrix import SHORT, Symbolic, repeat, shared, stored, tiles
+from lnnlib.training.engines.loops import SHORT, tiles
+from lnnlib.training.engines.matrix import Symbolic, repeat, shared, stored
 from lnnlib.training.engines.program import Program, Value, in_vectors
 from lnnlib.training.history import Log
 from lnnlib.training.problem import each
