@@ -23,7 +23,7 @@ PER_STEP, PER_ROW, PER_LONE_ENTRY = 12, 2, 3
 PER_VARIANCE, PER_SHARED = 0.75, 0.6
 ACROSS = 1.25  # how much slower the same work is across runs
 REGISTERS, SPILLED = 26, 1.5  # a row of sums that needs more of them is slower
-KILOBYTES, SLOWDOWN = (40, 64, 512, 1024), (1, 2, 2, 8)  # as a block outgrows each cache
+KILOBYTES, SLOWDOWN = (40, 64, 512, 1024), (1, 2, 3, 8)  # as a block outgrows each cache
 
 
 def block_for(shape: Architecture, recipe: Recipe, runs: int, variance: Array) -> Block:
