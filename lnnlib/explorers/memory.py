@@ -49,14 +49,21 @@ def extended(plan: Design, record: Any = None) -> Job[Experiment]:
     settings already have are kept, and other steps or step sizes use the same data again."""
     marks = recorded_steps(record, plan.recipe.steps, ERRORS * len(plan.depths) * plan.task.runs)
     shelf = _shelf(replace(plan, depths=(), noise=(), trials=range(0)), tuple(marks))
-    parts = list(shelf)  # a copy, since another thread may be extending it too
+    parts: list[Runs] = [*sorted(shelf, key=partial(_runs_lacking, plan))[:1]]
     if not (more := _lacking(plan, *parts) if parts else plan):
         return _gathered(plan, parts)
     data = replace(more, depths=(), trials=range(0), recipe=replace(plan.recipe, steps=0, lr=0))
     engine = partial(_go_on, _stops(data, plan.recipe.lr))
     task = replace(more.task, problem=partial(_data, data), engine=engine)
-    shelf[:] = [whole := _gathered(plan, [*parts, (yield from fit(task, marks)).runs])]
+    whole = _gathered(plan, [*parts, (yield from fit(task, marks)).runs])
+    others = [one for one in shelf if _lacking(one.design, whole)]
+    shelf[:] = [*others, whole][-EXPERIMENTS_REMEMBERED:]
     return whole
+
+
+def _runs_lacking(plan: Design, known: Runs) -> int:
+    more = _lacking(plan, known)
+    return len(more.depths) * more.task.runs if more else 0
 
 
 def _lacking(plan: Design, known: Runs) -> Design | None:
@@ -115,7 +122,7 @@ def _go_on(
 
 
 @lru_cache(EXPERIMENTS_REMEMBERED)
-def _shelf(*_: Any) -> list[Runs]:
+def _shelf(*_: Any) -> list[Experiment]:
     return []
 
 

@@ -66,6 +66,7 @@ def test_an_extended_experiment_trains_only_new_runs_and_has_the_same_bits():
         (([4, 3, 1], [0.3, 0.1], 20), [((3,), (0.3, 0.1), range(20))]),
         (([1, 3], [0, 0.1, 1], 10), [((1, 3), (0, 1), range(10))]),
         (([1, 2], [0, 0.1], 11), [((1, 2), (0, 0.1), range(11))]),
+        (([4], [0.1], 21), [((4,), (0.1,), range(20, 21))]),  # not only the last is kept
     ]:
         with patch.object(memory, "fit", wraps=memory.fit) as fit:
             ours = finish(extended(design(*wanted, **settings)))
