@@ -21,7 +21,7 @@ from lnnlib.training.runs import Runs
 from lnnlib.training.task import engine_named
 
 RESULTS_REMEMBERED = 32
-EXPERIMENTS_REMEMBERED = 3  # each may take 200 MB at the largest settings
+EXPERIMENTS_REMEMBERED = 3  # shelves, and experiments on each; the largest takes 73 MB
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
