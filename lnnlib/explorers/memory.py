@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache, partial, wraps
+from functools import partial, wraps
 from operator import attrgetter
 from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
 from lnnlib.checks import Array
+from lnnlib.explorers.store import Store
 from lnnlib.jobs import Job
 from lnnlib.models.architecture import Architecture
 from lnnlib.results.experiment import Experiment
@@ -20,8 +21,7 @@ from lnnlib.training.recipe import Recipe
 from lnnlib.training.runs import Runs
 from lnnlib.training.task import engine_named
 
-RESULTS_REMEMBERED = 32
-EXPERIMENTS_REMEMBERED = 3  # shelves, and experiments on each; the largest takes 73 MB
+_store = Store(160 * 2**20)  # the largest experiment takes 70 MB, and as much again to go on from
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -30,16 +30,12 @@ Result = TypeVar("Result")
 def remembered(job: Callable[Arguments, Job[Result]]) -> Callable[Arguments, Job[Result]]:
     """`lru_cache` for a job. A job that is interrupted leaves nothing behind."""
 
-    @lru_cache(RESULTS_REMEMBERED)
-    def shelf(*_: Any) -> list[Result]:
-        return []
-
     @wraps(job)
     def remembering(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Job[Result]:
-        kept = shelf(arguments, tuple(keywords.items()))
-        if not kept:
-            kept.append((yield from job(*arguments, **keywords)))
-        return kept[0]
+        key = job, arguments, tuple(keywords.items())
+        if (kept := _store.get(key)) is not None:
+            return kept
+        return _store.keep(key, (yield from job(*arguments, **keywords)))
 
     return remembering
 
@@ -48,31 +44,33 @@ def extended(plan: Design, record: Any = None) -> Job[Experiment]:
     """`conduct`, for trials from 0. A run does not depend on the other runs, so those that these
     settings already have are kept, and other steps or step sizes use the same data again."""
     marks = recorded_steps(record, plan.recipe.steps, ERRORS * len(plan.depths) * plan.task.runs)
-    shelf = _shelf(replace(plan, depths=(), noise=(), trials=range(0)), tuple(marks))
-    parts: list[Runs] = [*sorted(shelf, key=partial(_runs_lacking, plan))[:1]]
-    if not (more := _lacking(plan, *parts) if parts else plan):
+    kind = replace(plan, depths=(), noise=(), trials=range(0)), tuple(marks)
+    alike = [key for key in _store if key[0] == kind]
+    nearest = min(alike, key=lambda key: _runs_lacking(plan, key[1]), default=None)
+    parts: list[Runs] = [known] if (known := _store.get(nearest)) else []
+    if not (more := _lacking(plan, known.design) if known else plan):
         return _gathered(plan, parts)
     data = replace(more, depths=(), trials=range(0), recipe=replace(plan.recipe, steps=0, lr=0))
-    engine = partial(_go_on, _stops(data, plan.recipe.lr))
-    task = replace(more.task, problem=partial(_data, data), engine=engine)
-    whole = _gathered(plan, [*parts, (yield from fit(task, marks)).runs])
-    others = [one for one in shelf if _lacking(one.design, whole)]
-    shelf[:] = [*others, whole][-EXPERIMENTS_REMEMBERED:]
-    return whole
+    task = replace(more.task, problem=partial(_problem, data), engine=partial(_go_on, data))
+    parts.append((yield from fit(task, marks)).runs)
+    return _store.keep((kind, plan), _gathered(plan, parts))
 
 
-def _runs_lacking(plan: Design, known: Runs) -> int:
+def _problem(data: Design, trials: range) -> Problem:
+    return _store.get((data, trials)) or _store.keep((data, trials), data.problem(trials))
+
+
+def _runs_lacking(plan: Design, known: Design) -> int:
     more = _lacking(plan, known)
     return len(more.depths) * more.task.runs if more else 0
 
 
-def _lacking(plan: Design, known: Runs) -> Design | None:
+def _lacking(plan: Design, known: Design) -> Design | None:
     """The new depths, noise levels or trials, or if there are two kinds, the whole plan."""
-    depths, noise, trials = known.axes.values()
     new: dict[str, Any] = {
-        "depths": tuple(one for one in plan.depths if one not in depths),
-        "noise": tuple(one for one in plan.noise if one not in noise),
-        "trials": plan.trials[len(trials) :],
+        "depths": tuple(one for one in plan.depths if one not in known.depths),
+        "noise": tuple(one for one in plan.noise if one not in known.noise),
+        "trials": plan.trials[len(known.trials) :],
     }
     plans = [replace(plan, **{name: values}) for name, values in new.items() if values]
     return plan if len(plans) > 1 else next(iter(plans), None)
@@ -101,12 +99,11 @@ def _gathered(plan: Design, parts: list[Runs]) -> Experiment:
 
 
 def _go_on(
-    stops: dict[Any, tuple[Log, Array]], starts: Array, problem: Problem, shape: Architecture,
-    recipe: Recipe, log: Log,
-) -> Job[Finish]:  # fmt: skip
+    data: Design, starts: Array, problem: Problem, shape: Architecture, recipe: Recipe, log: Log
+) -> Job[Finish]:
     """An engine that begins where these runs stopped before, if it has all the records to there."""
-    key, done = (shape, starts.tobytes()), 0
-    before, ends = stops.get(key, (None, starts))
+    key, done = (data, recipe.lr, shape, starts.tobytes()), 0
+    before, ends = _store.get(key) or (None, starts)
     if before and (last := before.steps[-1]) in log.steps:
         had = log.steps[log.steps < last]
         if np.isin(had, before.steps).all():
@@ -117,18 +114,5 @@ def _go_on(
     finish = yield from engine_named(recipe.engine)(starts, problem, shape, remaining, rest)
     plain = (recipe.engine, recipe.optimizer, recipe.batch_size) == ("fast", "gd", None)
     if plain and not (before and before.steps[-1] > recipe.steps):  # it remembers nothing else
-        stops[key] = log, finish.parameters[0]
+        _store.keep(key, (replace(log, values=log.values.copy()), finish.parameters[0].copy()))
     return finish
-
-
-@lru_cache(EXPERIMENTS_REMEMBERED)
-def _shelf(*_: Any) -> list[Experiment]:
-    return []
-
-
-@lru_cache(EXPERIMENTS_REMEMBERED)
-def _stops(*_: Any) -> dict[Any, tuple[Log, Array]]:
-    return {}
-
-
-_data = lru_cache(RESULTS_REMEMBERED)(Design.problem)

@@ -1,3 +1,5 @@
+import gc
+import tracemalloc
 from unittest.mock import patch
 
 import numpy as np
@@ -11,6 +13,7 @@ from lnnlib.explorers import memory
 from lnnlib.explorers.controls import Menu, Slider, one_two_five, powers_of_ten
 from lnnlib.explorers.explorer import Explorer
 from lnnlib.explorers.memory import extended, remembered
+from lnnlib.explorers.store import Store
 from lnnlib.jobs import finish
 from lnnlib.training.engines import descent
 
@@ -28,6 +31,32 @@ def test_a_remembered_job_runs_once_unless_it_is_interrupted():
     next(interrupted), interrupted.close()
     assert [finish(double(value)) for value in (1, 1, 2, 1)] == [2, 2, 4, 2]
     assert starts == [1, 1, 2]
+
+
+def test_a_store_drops_what_was_used_longest_ago():
+    store, megabyte = Store(3 * 2**20), np.zeros(2**17)
+    for key in "abc":
+        store.keep(key, megabyte)
+    assert store.get("a") is megabyte
+    store.keep("d", ((megabyte,), "no array"))
+    assert (list(store), store.get("b")) == (["c", "a", "d"], None)
+    store.keep("vast", np.zeros(2**20))
+    assert list(store) == ["vast"]
+
+
+def test_explorers_hold_no_more_than_their_limit(monkeypatch):
+    monkeypatch.setattr(memory, "_store", Store(limit := 2**22))
+    finish(extended(design(steps=50, trials=20), 1))  # which compiles the step
+    tracemalloc.start()
+    try:
+        for seed in range(1, 4):
+            for lr in 0.001, 0.002, 0.005:  # each takes a megabyte, and another to go on from
+                finish(extended(design(steps=50, trials=20, lr=lr, seed=seed), 1))
+        gc.collect()
+        held, _ = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert limit / 4 < held < 1.1 * limit
 
 
 def test_lines_of_python_hold_the_settings():
