@@ -1,5 +1,6 @@
 """HTML for legends and tables. All text passes through `tag`, so it stays text."""
 
+import re
 from collections.abc import Sequence
 from html import escape
 from typing import Any
@@ -63,8 +64,14 @@ def html_table(rows: Rows, caption: str = "") -> Markup:
 
 
 def _row(first: str, *rest: str) -> Markup:
-    cells = (tag("td", text.replace("–", "–\u2060")) for text in rest)  # a range does not wrap
-    return tag("tr", tag("th", first, scope="row"), *cells)
+    return tag("tr", tag("th", first, scope="row"), *map(_cell, rest))
+
+
+def _cell(text: str) -> Markup:
+    """A range does not wrap, and a ± stays with its number."""
+    parts = re.split(r"(± \S+|\d+–\d+)", text)
+    parts[1::2] = [tag("span", part, style="white-space:nowrap") for part in parts[1::2]]
+    return tag("td", *parts)
 
 
 def details(view: View) -> Markup:

@@ -54,7 +54,7 @@ def generator(noise: float, seed: int) -> View:
     fit = fit_chart(data.x_train, data.y_train, marks, "One synthetic data set and its best line.")
     loudest = Axis("y", padded(synthetic(1, seed).y_train))  # so the axis holds still
     reading = (
-        f"The best line has slope {best.slope[0]:.3f} and intercept {best.intercept:.3f}. "
+        f"The best line has slope {best.slope[0]:z.3f} and intercept {best.intercept:z.3f}. "
         f"The noise has standard deviation {noise:g} × {abs(clean.y_train.mean()):.3f}, "
         f"and the line's test MSE is {best.mse(data.x_test, data.y_test):.4f}."
     )

@@ -1,7 +1,8 @@
 """An explorer is some controls, and a function from their values to a view."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from string import Template
 from textwrap import dedent
 from typing import Any, TypeVar
@@ -10,6 +11,8 @@ from lnnlib.charts import Chart
 from lnnlib.explorers.controls import Control
 from lnnlib.jobs import Job
 from lnnlib.text.wording import Rows
+
+MINUS = re.compile(r"(?<![\w-])-(?=\d)")  # readings write it as the sliders and the axes do
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,10 @@ class Explorer:
     def run(self, values: Mapping[str, Any]) -> Job[View]:
         """The view for these values, and for the defaults of the other controls."""
         outcome = self.function(**self._with_defaults(values))
-        return outcome if isinstance(outcome, View) else (yield from outcome)
+        view = outcome if isinstance(outcome, View) else (yield from outcome)
+        if not view.charts:  # a refusal may quote the reader's file
+            return view
+        return replace(view, reading=MINUS.sub("−", view.reading))
 
     def as_python(self, values: Mapping[str, Any]) -> str:
         """Lines that print the numbers in the reading for these values."""

@@ -127,7 +127,7 @@ def landscape(w1: float, w2: float, lr: float, step: int) -> View:
     alt = "The loss against the step, with a level at the saddle's loss of 1."
     y_axis = Axis("loss J", (LEAST_LOSS, 100), log=True)
     errors = Chart(Axis("step", (-8, LANDSCAPE_STEPS + 8)), y_axis, curve, alt)
-    reading = f"The slope w₁w₂ starts at {w1 * w2 + 0:g} and should be 1. "
+    reading = f"The slope w₁w₂ starts at {w1 * w2:zg} and should be 1. "
     if np.isfinite(loss[step]):
         size = "almost nothing" if loss[step] < LEAST_LOSS else number(loss[step], 2)
         slope = number(run.history.slope[step, 0] + 0)

@@ -55,8 +55,8 @@ def neuron(activation: str, weight: float, bias: float, x: float) -> View:
     ]
     alt = f"A node's weighted sum and its {activation} output, against its input."
     reading = (
-        f"At x = {x:g} the sum is {weight * x + bias:.2f}, "
-        f"and the {activation} activation turns it into {output:.2f}."
+        f"At x = {x:g} the sum is {weight * x + bias:z.2f}, "
+        f"and the {activation} activation turns it into {output:z.2f}."
     )
     return View([Chart(Axis("input x", (-3, 3)), Axis("output", (-3, 3)), marks, alt)], reading)
 

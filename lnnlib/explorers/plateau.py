@@ -158,8 +158,8 @@ def inside(depth: int, seed: int, step: int) -> View:
     right = Chart(axis, Axis("the line (dashed: the best one)"), marks, alt)
     reading = (
         f"At step {count(step)} the slope is {number(path.slope[now, 0], 2)} "
-        f"(best: {best.slope[0]:.2f}) and the intercept is {path.intercept[now]:.2f} "
-        f"(the mean of y is {data.y_train.mean():.2f}). This run {_arrival(run)}."
+        f"(best: {best.slope[0]:z.2f}) and the intercept is {path.intercept[now]:z.2f} "
+        f"(the mean of y is {data.y_train.mean():z.2f}). This run {_arrival(run)}."
     )
     return View([left, right], reading, _engine(float(escape_times(path))))
 

@@ -33,6 +33,7 @@ def test_any_setting_gives_a_reading_and_no_blank_chart(name, data):
     shown = view(name, **{key: data.draw(any_value(key, control)) for key, control in controls})
     assert not re.search(r"\b(nan|inf)\b", shown["reading"] + shown["details"], re.I)
     assert shown["reading"].endswith(".")
+    assert not re.search(r"[ (]-\d|−0\.0+\b(?!\.\d)", shown["reading"])  # a true minus, and no −0
     for chart in shown["charts"]:
         assert chart["note"] or any(any(mark["inside"]) for mark in chart["marks"])
 
@@ -53,7 +54,12 @@ def test_divergence_is_explained_on_the_figure(name, values):
 
 
 def test_descent_ends_at_the_blogs_weights():
-    assert "w = -6.487 and b = 23.45" in view("descent", epoch=100)["reading"]
+    assert "w = −6.487 and b = 23.45" in view("descent", epoch=100)["reading"]
+
+
+def test_a_number_that_rounds_to_zero_has_no_sign():
+    reading = view("neuron", x=0.1, weight=-3, bias=0.3)["reading"]  # the sum is −6×10⁻¹⁷
+    assert reading == "At x = 0.1 the sum is 0.00, and the tanh activation turns it into 0.00."
 
 
 def test_a_files_names_stay_text():

@@ -78,7 +78,7 @@ function chartAsCsv({ marks, x, y }) {
 }
 
 export function tableAsCsv(table) {
-  const text = (cell) => cell.textContent.replaceAll("\u2060", "").trim();
+  const text = (cell) => cell.textContent.trim();
   return csv([...table.rows].map((row) => [...row.cells].map(text)));
 }
 
