@@ -95,20 +95,15 @@ def _numbers_per_run(task: Task) -> int:
     return copies * task.largest.count + moments + rows
 
 
-def _can_share(task: Task) -> bool:
-    """Whether runs on the same x need only one copy of its moments."""
-    return task.recipe.engine == "fast" and not task.recipe.batch_size
-
-
 def _shares_data(task: Task) -> bool:
-    return _can_share(task) and not task.noise
+    return task.recipe.can_share_x and not task.noise
 
 
 def _trains_by_trial(task: Task) -> bool:
     """Whether it pays to give each trial a piece, whose noise levels then share its x."""
     features = task.sizes[0]
     lasting = features**2 * task.recipe.steps * task.levels > WORTH_CUTTING
-    return _can_share(task) and task.levels > 1 and features >= MANY_FEATURES and lasting
+    return task.recipe.can_share_x and task.levels > 1 and features >= MANY_FEATURES and lasting
 
 
 def _cut(whole: range, ways: float, unit: int) -> list[range]:

@@ -77,3 +77,8 @@ class Recipe(_Checked, Blueprint):
     @property
     def needs_rows(self) -> bool:
         return self.engine == "torch" or self.batch_size is not None
+
+    @property
+    def can_share_x(self) -> bool:
+        """Whether runs on the same x need only one copy of its moments."""
+        return self.engine == "fast" and self.batch_size is None

@@ -15,6 +15,7 @@ from lnnlib.training.engines.program import Index, Program, in_vectors
 
 WORK_PER_CALL = 2**25 if IN_BROWSER else 2**27  # parameters times steps: hundredths of a second
 NUMBERS_PER_CALL = 2**18  # of history, so that it is still in the cache when it is copied
+CACHE_LINE = 64  # bytes
 
 _compiling = threading.Lock()
 
@@ -119,21 +120,24 @@ class Memory:
     def run(self, **shared: Any) -> None:
         """The table has each argument, with an array's place standing for it. Then the arrays."""
         arguments, shared = self.kernel.program.arguments, self.wholes | shared
-        header, arrays, end = [], [], len(arguments)
+        header, arrays, end = [], {}, len(arguments)
         for name in arguments:
             value = shared[name]
             if isinstance(value, np.ndarray):
                 if value.dtype == float:
                     value = value.astype(self.kernel.dtype, copy=False).ravel().view(np.int32)
-                arrays.append(value)
-                value, end = end, end + arrays[-1].size
+                first = end + -end % (CACHE_LINE // 4)
+                arrays[first], value, end = value, first, first + value.size
             header.append(value)
-        self.kernel.run(self.numbers, np.concatenate([header, *arrays], dtype=np.int32))
+        table = _aligned((end,), "int32")
+        for first, values in [(0, header), *arrays.items()]:
+            table[first : first + len(values)] = values
+        self.kernel.run(self.numbers, table)
 
 
-def _aligned(shape: tuple[int, int, int], dtype: str) -> Array:
+def _aligned(shape: tuple[int, ...], dtype: str) -> Array:
     """Memory that starts at a cache line, since a vector across two lines loads slowly."""
-    size = shape[0] * shape[1] * shape[2]
-    raw = np.empty(size + 64, dtype)
-    skip = -raw.__array_interface__["data"][0] % 64 // raw.itemsize
+    size = math.prod(shape)
+    raw = np.empty(size + CACHE_LINE, dtype)
+    skip = -raw.__array_interface__["data"][0] % CACHE_LINE // raw.itemsize
     return raw[skip : skip + size].reshape(shape)

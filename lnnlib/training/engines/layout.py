@@ -10,6 +10,7 @@ from lnnlib.models.architecture import Architecture
 from lnnlib.training.engines.kernel import Block, lanes_of
 from lnnlib.training.engines.loops import LONG, SHORT
 from lnnlib.training.engines.matrix import CACHED
+from lnnlib.training.engines.network import all_alike
 from lnnlib.training.recipe import Recipe
 
 MOST_COPIES, MOST_BATCHED, MOST_WRITTEN_OUT = 5, 2, 3  # vectors side by side
@@ -29,8 +30,7 @@ KILOBYTES, SLOWDOWN = (40, 64, 512, 1024), (1, 2, 3, 8)  # as a block outgrows e
 def block_for(shape: Architecture, recipe: Recipe, runs: int, variance: Array) -> Block:
     """Small networks train several vectors at once, because each step is one chain of waits."""
     side, (features, *widths, outputs) = max(shape.sizes), shape.sizes
-    shared = features > SHORT and runs > 1 and not recipe.batch_size
-    shared = shared and bool((variance == variance[0]).all())
+    shared = recipe.can_share_x and features > SHORT and runs > 1 and all_alike(variance)
     if side >= LONG:
         across = Block(recipe.dtype, lanes_of(recipe.dtype), shared=shared)
         best = min(

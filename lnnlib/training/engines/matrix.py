@@ -29,11 +29,13 @@ class Symbolic:
     """
 
     __array_ufunc__ = None  # so that NumPy leaves mixed arithmetic to this class
-    # A `turned` matrix lies in memory by columns, and a `shared` one lies in the table.
-    diagonal = turned = shared = False
+    diagonal = turned = False  # a `turned` matrix lies in memory by columns
 
-    def __init__(self, program: Program, shape: Any, get: Any, put: Any = None) -> None:
+    def __init__(
+        self, program: Program, shape: Any, get: Any, put: Any = None, shared: bool = False
+    ) -> None:
         self.program, self.shape, self.get, self.put = program, shape, get, put
+        self.shared = shared  # it lies in the table
 
     def view(self, shape: Any, where: Callable[[Any, Any], tuple[Any, Any]]) -> "Symbolic":
         """A matrix whose entry (i, j) is this one's entry `where(i, j)`."""
@@ -51,9 +53,7 @@ class Symbolic:
 
     def part(self, first: Any, shape: Any) -> "Symbolic":
         """The matrix that lies by rows in this column, from `first` on."""
-        part = self.view(shape, lambda i, j: (first + i * shape[1] + j, 0))
-        part.shared = self.shared
-        return part
+        return self.view(shape, lambda i, j: (first + i * shape[1] + j, 0))
 
     @property
     def mT(self) -> "Symbolic":

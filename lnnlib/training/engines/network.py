@@ -9,7 +9,7 @@ from lnnlib.checks import Array
 from lnnlib.models.architecture import Architecture, Slot
 from lnnlib.models.layers import backward
 from lnnlib.training.engines import kernel
-from lnnlib.training.engines.loops import SHORT, tiles
+from lnnlib.training.engines.loops import SHORT, is_long, tiles
 from lnnlib.training.engines.matrix import Symbolic, repeat, shared, stored
 from lnnlib.training.engines.program import Program, Value, in_vectors
 from lnnlib.training.history import Log
@@ -140,28 +140,44 @@ def pack(tree: Any, sharing: bool = False) -> tuple[Array, Array, Any]:
     ends = [0, 0]
 
     def place(stack: Array) -> tuple[bool, int, Any]:
-        flat = stack.reshape(len(stack), -1)
-        common = sharing and flat.shape[1] > SHORT**2 and bool((flat == flat[0]).all())
-        flat, end = flat[:1] if common else flat, ends[common]
+        shape = stack.shape[1:]
+        once = sharing and stack[0].size > SHORT**2 and all_alike(stack)
+        if once:
+            stack = np.pad(stack[:1], [(0, 0), (0, 0), (0, _pitch(shape) - shape[1])])
+        flat, end = stack.reshape(len(stack), -1), ends[once]
         first = in_vectors(end) if flat.shape[1] > SHORT else end
         if first > end:
-            parts[common].append(flat[:, : first - end])  # any padding will do
-        parts[common].append(flat)
-        ends[common] = first + flat.shape[1]
-        return common, first, stack.shape[1:]
+            parts[once].append(flat[:, : first - end])  # any padding will do
+        parts[once].append(flat)
+        ends[once] = first + flat.shape[1]
+        return once, first, shape
 
     places = each(place, tree)
     known, common = (np.concatenate(part, axis=1) for part in parts)
     return known, common, (ends[0], places)
 
 
+def _pitch(shape: Any) -> int:
+    """From one row of a shared matrix to the next. A long row begins on a whole vector."""
+    return in_vectors(shape[1]) if is_long(shape[1]) else shape[1]
+
+
+def all_alike(stack: Array) -> bool:
+    return bool((stack == stack[0]).all())
+
+
 def unpack(program: Program, packing: Any) -> Any:
     """Stand-ins for packed matrices, which the kernel's caller gives as "known" and "common"."""
     length, places = packing
     known = stored(program, (length, 1), "known")
-    common = Symbolic(program, (None, 1), lambda i, _: shared(program, "common", i).get(0, 0))
-    common.shared = True
-    return each(lambda place: (common if place[0] else known).part(*place[1:]), places)
+
+    def matrix(once: bool, first: int, shape: Any) -> Symbolic:
+        def entry(i: Any, j: Any) -> Value:
+            return shared(program, "common", first + i * _pitch(shape) + j).get(0, 0)
+
+        return Symbolic(program, shape, entry, shared=True) if once else known.part(first, shape)
+
+    return each(lambda place: matrix(*place), places)
 
 
 def record(flat: Symbolic, pattern: Pattern, goal: Any, lines: bool, number: Any) -> None:
