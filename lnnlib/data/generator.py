@@ -74,8 +74,8 @@ def _normals(seed: int, trials: range, count: int) -> Array:
     """Threads take turns at short draws, or they would spend longer handing over the GIL."""
     draws = np.empty((len(trials), count))
     with _drawing if count < SHORT_DRAW else nullcontext():
-        for rng, row in zip([stream(seed, 0, trial) for trial in trials], draws, strict=True):
-            rng.standard_normal(out=row)
+        for trial, row in zip(trials, draws, strict=True):
+            stream(seed, 0, trial).standard_normal(out=row)
     return draws
 
 

@@ -13,6 +13,7 @@ import lnnlib
 from lnnlib.models.starts import STARTS
 from lnnlib.training import pieces
 from lnnlib.training.engines import batches, descent, kernel, layout, native, schedule, wasm
+from lnnlib.training.engines.descent import Trainer
 from lnnlib.training.update import OPTIMIZERS, adam_corrections
 
 ALONE = [
@@ -235,9 +236,61 @@ def test_letting_runs_rest_changes_no_bit(monkeypatch, optimizer):
     )
 
 
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"lr": 0.1},  # some oscillate
+        {"lr": 0.01, "features": 20},  # in some, last digits flicker
+        {"lr": 0.003, "features": 9, "width": 3, "optimizer": "momentum"},
+        {"lr": 0.01, "features": 3, "width": 2, "record": [7, 39_001, 39_002, 90_000]},
+    ],
+)
+def test_skipping_the_laps_of_a_cycle_changes_no_bit(monkeypatch, options):
+    def run():
+        with patch.object(Trainer, "_go_round", autospec=True, side_effect=go_round) as skip:
+            return errors([2, 4], 0.3, 40, 100_003, **options), skip.called
+
+    go_round = Trainer._go_round
+    monkeypatch.setattr(kernel, "WORK_PER_CALL", 2**21)
+    ours, skipped = run()
+    monkeypatch.setattr(schedule, "LAPS", ())
+    expected, skipped_again = run()
+    assert (skipped, skipped_again) == (True, False)
+    assert_same_bits(ours, expected)
+
+
+@pytest.mark.parametrize("steps", [10**12, 10**12 - 1])
+def test_an_oscillating_run_is_not_stepped_a_trillion_times(steps):
+    """With x = ±1, y = x and a step of 1, the slope goes from w to 2 - w."""
+    start = [([[0.25]], [0.0])]
+    run = lnnlib.train([-1, 1], [-1, 1], steps=steps, lr=1, init=start, record_layers=True)
+    expected = np.where(run.history.steps % 2, 1.75, 0.25)
+    np.testing.assert_array_equal(run.history.slope[:, 0], expected)
+    np.testing.assert_array_equal(run.history.layers[0][0].ravel(), expected)
+    assert (run.slope[0], run.status) == (expected[-1], "oscillating")
+
+
 def test_a_run_at_rest_is_not_stepped_a_trillion_times():
     run = lnnlib.train([-1, 0, 1], [0, 2, 1], depth=2, steps=10**12)
     assert run.slope == pytest.approx([0.5])
+
+
+def test_a_shared_variance_begins_each_row_on_a_cache_line():
+    """A load across two lines is slower."""
+    data, tables, compile_ = lnnlib.synthetic(features=27), [], native.compile
+    variance = np.corrcoef(data.x_train.T)  # since `compare` standardises
+
+    def watched(*program):
+        run = compile_(*program)
+        return lambda memory, table: (tables.append(table), run(memory, table))
+
+    with patch.object(native, "compile", watched), patch.object(kernel, "_compiled", kernel.Kernel):
+        lnnlib.compare(data.x_train, data.y_train, [2], starts=8, steps=1, test_share=0)
+    numbers = tables[0][: len(tables[0]) // 2 * 2].view(float)
+    windows = np.lib.stride_tricks.sliding_window_view(numbers, 27)
+    for row in variance:
+        (at,) = np.flatnonzero(np.isclose(windows, row).all(axis=1))
+        assert (numbers.ctypes.data + 8 * at) % 64 == 0
 
 
 EXPERIMENTS = [

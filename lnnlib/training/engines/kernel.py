@@ -127,7 +127,8 @@ class Memory:
                 if value.dtype == float:
                     value = value.astype(self.kernel.dtype, copy=False).ravel().view(np.int32)
                 first = end + -end % (CACHE_LINE // 4)
-                arrays[first], value, end = value, first, first + value.size
+                arrays[first], end = value, first + value.size
+                value = first
             header.append(value)
         table = _aligned((end,), "int32")
         for first, values in [(0, header), *arrays.items()]:

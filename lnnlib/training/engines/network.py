@@ -143,7 +143,7 @@ def pack(tree: Any, sharing: bool = False) -> tuple[Array, Array, Any]:
         shape = stack.shape[1:]
         once = sharing and stack[0].size > SHORT**2 and all_alike(stack)
         if once:
-            stack = np.pad(stack[:1], [(0, 0), (0, 0), (0, _pitch(shape) - shape[1])])
+            stack = np.dstack([stack[:1], np.zeros((1, shape[0], _pitch(shape) - shape[1]))])
         flat, end = stack.reshape(len(stack), -1), ends[once]
         first = in_vectors(end) if flat.shape[1] > SHORT else end
         if first > end:

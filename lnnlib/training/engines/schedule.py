@@ -14,6 +14,8 @@ from lnnlib.training.update import EPSILON, adam_corrections
 
 FEWEST_STEPS, MOST_ADAM_STEPS = 16, 2**15  # in one call
 FIRST_LOOK = 16_384  # the steps before the first look for runs at rest
+# Steps after which a run may be back where it was. Each is a multiple of many short periods.
+LAPS = 12, 60, 120, 420, 840, 2_520, 5_040, 27_720, 55_440
 
 
 class Schedule:
@@ -30,6 +32,14 @@ class Schedule:
         steps = max(kernel.WORK_PER_CALL // (self.work * lanes), FEWEST_STEPS)
         steps = min(steps, MOST_ADAM_STEPS if self.adam else steps, max(now // 4, FIRST_LOOK))
         return min(steps, self.batches.most_steps) if self.batches else steps
+
+    def lap(self, lanes: int, now: int, steps: int, end: int) -> int:
+        """How far to look back after these steps, or 0 if finding a cycle would save little."""
+        left = end - now - steps
+        if left * self.work * lanes < kernel.WORK_PER_CALL / 2:
+            return 0
+        most = min(steps, (now + steps - self.steady) / 16, left / 4)
+        return max((lap for lap in LAPS if lap <= most), default=0)
 
     def memory(self, code: kernel.Kernel, runs: int, **wholes: Any) -> kernel.Memory:
         if not self.batches:
