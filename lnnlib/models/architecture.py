@@ -56,8 +56,8 @@ class Architecture:
     def work(self, batch_size: int | None = None) -> int:
         """About what one step costs, in parameters updated. Each row of a batch costs a little."""
         features, outputs = self.sizes[0], self.sizes[-1]
-        moments = features * (features + outputs)
-        return outputs * self.count + moments * (1 + (batch_size or 0) // 4)
+        data = (batch_size + 4) * outputs if batch_size else features + outputs
+        return outputs * self.count + features * data
 
     @cached_property
     def slots(self) -> tuple[Slot, ...]:

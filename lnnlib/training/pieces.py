@@ -90,7 +90,7 @@ def _numbers_per_run(task: Task) -> int:
     """About how many a run takes while it trains."""
     (features, outputs), batch = task.sizes, task.recipe.batch_size
     copies = COPIES_OF_A_NETWORK + (task.recipe.engine == "flow") * outputs * features // 8
-    rows = 4 * min(batch, 2**20) * (features + outputs) + 2**13 if batch else 0
+    rows = 4 * min(batch, 2**20) * (features + outputs) + min(task.numbers, 2**17) if batch else 0
     moments = 0 if _shares_data(task) else 8 * features * (features + outputs)
     return copies * task.largest.count + moments + rows
 

@@ -169,7 +169,10 @@ def _misses(x: Columns, root: Array, y: Columns, slope: Array, intercept: Array)
 
 
 def _side_by_side(x: Array, y: Array) -> Array:
-    return np.concatenate([np.broadcast_to(x, (*y.shape[:-1], x.shape[-1])), y], axis=-1)
+    """Each row lies in one piece, so that a batch is quick to gather."""
+    rows = np.empty((*y.shape[:-1], x.shape[-1] + y.shape[-1]))
+    rows[..., : x.shape[-1]], rows[..., x.shape[-1] :] = x, y
+    return rows
 
 
 def _squares(columns: Array) -> Array:

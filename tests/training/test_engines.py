@@ -32,6 +32,7 @@ ALONE = [
     {"dtype": "float32"},
     {"batch_size": 7},
     {"batch_size": 7, "features": 15},
+    {"batch_size": 7, "features": 21, "outputs": 3},
     {"optimizer": "momentum"},
     {"optimizer": "adam"},
 ]
@@ -118,13 +119,19 @@ def test_adams_corrections_are_pytorchs_and_end_at_one():
     assert lr[-1] == epsilon[-1] == 1
 
 
-def test_minibatches_of_many_rows_are_gathered_to_the_same_bits(tools, monkeypatch):
-    def run():
-        return lnnlib.train(*tools.rows(0, 2), 3, steps=99, batch_size=7, record=10).history.slope
+@pytest.mark.parametrize("features", [2, 19])
+def test_minibatches_have_the_same_bits_wherever_their_rows_lie(monkeypatch, features):
+    """A lone run's rows are in the table, and several runs' in memory. Many rows are gathered."""
 
-    expected = run()
+    def run(noise):
+        options = {"features": features, "train_rows": 30, "batch_size": 7, "record": 10}
+        return lnnlib.run_experiment(3, noise, 1, 99, **options).at(noise=0.3).history.deviation
+
+    expected = run(0.3)
+    assert np.array_equal(run([0.1, 0.3]), expected)
     monkeypatch.setattr(batches, "NUMBERS_PER_RUN", 60)
-    assert np.array_equal(run(), expected)
+    assert np.array_equal(run(0.3), expected)
+    assert np.array_equal(run([0.1, 0.3]), expected)
 
 
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
@@ -299,6 +306,7 @@ EXPERIMENTS = [
     {"depths": 3, "features": 6, "diagonal": True, "bias": False, "weight_decay": 0.1},
     {"depths": 3, "dtype": "float32", "batch_size": 48, "optimizer": "momentum"},
     {"depths": 3, "width": 33},
+    {"depths": 3, "features": 19, "batch_size": 9, "noise": 0.3, "trials": 1},
     {"depths": 20, "engine": "flow", "steps": 10**15},
 ]
 

@@ -1,7 +1,7 @@
 """Ways to run `gradient` and `update`. A reader who wants the mathematics can skip this folder.
 
 descent, flow    the two compiled engines, written on `matrix.Symbolic` stand-ins
-step             the program that descent runs
+step             the program that descent runs, with `batch_gradient` for minibatches
 schedule         what differs between descent's steps: `batches`, and Adam's corrections
 layout           how descent's runs share SIMD vectors
 reference        PyTorch's autograd on the rows

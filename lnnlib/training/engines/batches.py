@@ -8,15 +8,11 @@ from typing import Any
 import numpy as np
 
 from lnnlib.data.dataset import stream
-from lnnlib.training.engines.kernel import Memory
-from lnnlib.training.engines.loops import SHORT
-from lnnlib.training.engines.matrix import Symbolic, shared, stored
-from lnnlib.training.engines.program import Program
-from lnnlib.training.gradient import Moments
+from lnnlib.training.engines.kernel import Kernel, Memory
 from lnnlib.training.problem import Problem
 from lnnlib.training.recipe import Recipe
 
-ROWS_PER_CALL, NUMBERS_PER_RUN = 2**18, 2**15
+ROWS_PER_CALL, NUMBERS_PER_RUN = 2**18, 2**17
 
 
 def epochs(rows: int, seed: int) -> Iterator[Any]:
@@ -32,30 +28,37 @@ def epochs(rows: int, seed: int) -> Iterator[Any]:
 def _first_epochs(rows: int, seed: int) -> tuple[list[Any], Any]:
     """Every depth needs the same ones, and shuffling can take as long as training."""
     rng = stream(seed, 3)
-    return [rng.permutation(rows) for _ in range(ROWS_PER_CALL // max(rows, 1_000))], rng
+    return [
+        rng.permutation(rows).astype(np.int32) for _ in range(ROWS_PER_CALL // max(rows, 1_000))
+    ], rng
 
 
 class Batches:
-    """Hands the fast engine the rows that its next steps need."""
+    """Hands the fast engine the rows that its next steps need.
+
+    If they are the `same` for every run, they go in the table, and else in each run's memory.
+    """
 
     def __init__(self, problem: Problem, recipe: Recipe) -> None:
         assert problem.rows is not None
         self.rows, (_, count, columns) = problem.rows, problem.rows.shape
         self.size = size = min(recipe.batch_size, count)
-        self.few = count * columns <= NUMBERS_PER_RUN
+        self.same, self.few = len(self.rows) == 1, count * columns <= NUMBERS_PER_RUN
         self.most_steps = max(
             1, (ROWS_PER_CALL if self.few else NUMBERS_PER_RUN // columns) // size
         )
         self.epochs, self.epoch = epochs(count, recipe.seed), np.diff(np.r_[0:count:size, count])
-        self.order, self.sizes = np.empty((2, 0), int)
+        self.order, self.sizes = np.empty((2, 0), np.int32)
 
-    @property
-    def room(self) -> int:
-        """How many rows the kernel's memory must hold."""
-        return self.rows.shape[1] if self.few else (self.most_steps + 2) * self.size
+    def memory(self, code: Kernel, runs: int, **wholes: Any) -> Memory:
+        room = self.rows.shape[1] if self.few else (self.most_steps + 2) * self.size
+        memory = Memory(code, runs, row_count=room, batch_size=self.size, **wholes)
+        if self.few and not self.same:
+            memory["rows"] = self.rows
+        return memory
 
     def take(self, steps: int, memory: Memory) -> dict[str, Any]:
-        """The arguments for `batch_moments`, with two more steps to look ahead."""
+        """The arguments for `batch_gradient`, with two more steps to look ahead."""
         if (more := -((len(self.sizes) - steps - 2) // len(self.epoch))) > 0:
             self.order = np.concatenate([self.order, *(next(self.epochs) for _ in range(more))])
             self.sizes = np.concatenate([self.sizes, np.tile(self.epoch, more)])
@@ -63,35 +66,9 @@ class Batches:
         bounds = np.concatenate([[0], sizes.cumsum()])
         order = self.order[: bounds[-1]]
         self.order, self.sizes = self.order[bounds[steps] :], self.sizes[steps:]
+        rows = self.rows
         if not self.few:
-            memory["rows"], order = self.rows[:, order], np.arange(len(order))
-        return {"order": order, "bounds": bounds, "shares": 1 / sizes}
-
-
-def batch_moments(program: Program, whole: Moments, step: Any) -> Moments:
-    """The moments of this step's batch. Only the shapes of the `whole` data's are used."""
-    outputs, features = whole.covariance.shape
-    rows = stored(program, (program.argument("row_count"), features + outputs), "rows")
-    first, size = program.span("bounds", step)
-    order = program.argument("order") + first
-    both = rows.view((features + outputs, size), lambda j, k: (program.lookup(order + k), j))
-    share = shared(program, "shares", step)
-    mean, products = (part * share for part in _sums(both, features))
-    x_mean = mean.part(0, (features, 1))
-    products = products - mean @ x_mean.mT
-    variance = products.view((features, features), lambda i, j: (i, j))
-    covariance = products.view((outputs, features), lambda i, j: (i + features, j))
-    return Moments(x_mean, mean.part(features, (outputs, 1)), variance, covariance)
-
-
-def _sums(both: Symbolic, features: int) -> tuple[Symbolic, Symbolic]:
-    """Over a batch, each column's sum and its products with x. With few features, in one pass."""
-    columns, size = both.shape
-    x = both.view((size, features), lambda k, j: (j, k))
-    if features >= SHORT:
-        return both.sum(axis=-1, keepdims=True), both @ x
-    x_and_1 = Symbolic(
-        x.program, (size, features + 1), lambda k, j: x.get(k, j) if j < features else 1.0
-    )
-    sums = both @ x_and_1
-    return sums.column(features), sums.view((columns, features), lambda i, j: (i, j))
+            rows, order = rows.take(order, axis=1), np.arange(len(order), dtype=np.int32)
+        if not (self.few or self.same):
+            memory["rows"] = rows
+        return {"order": order, "bounds": bounds, "shares": 1 / sizes, "rows": rows}

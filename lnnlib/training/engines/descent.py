@@ -26,14 +26,14 @@ def train(
 ) -> Job[Finish]:
     block = block_for(shape, recipe, len(starts), problem.moments.variance)
     known, common, packing = network.pack(Known(problem.moments, problem.goal), block.shared)
-    decays, batched = recipe.weight_decay > 0, bool(recipe.batch_size)
-    form = Form(network.Pattern.of(shape), packing, recipe.optimizer, decays, batched, log.lines)
+    schedule, pattern = Schedule(problem, shape, recipe), network.Pattern.of(shape)
+    batches = (True, schedule.batches.same) if schedule.batches else (False, False)
+    form = Form(pattern, packing, recipe.optimizer, recipe.weight_decay > 0, *batches, log.lines)
     code = kernel.kernel(write, form, block)
     parts = 1 + len(OPTIMIZERS[recipe.optimizer]._fields)
     state = np.zeros((len(starts), parts * in_vectors(shape.count)))
     state[:, : shape.count] = starts
-    trainer = Trainer(code, shape, Schedule(problem, shape, recipe), common)
-    return (yield from trainer.descend(known, state, log))
+    return (yield from Trainer(code, shape, schedule, common).descend(known, state, log))
 
 
 @dataclass(frozen=True, eq=False)

@@ -29,13 +29,11 @@ class Symbolic:
     """
 
     __array_ufunc__ = None  # so that NumPy leaves mixed arithmetic to this class
-    diagonal = turned = False  # a `turned` matrix lies in memory by columns
+    # A `turned` matrix lies in memory by columns, and a `shared` one lies in the table.
+    diagonal = turned = shared = False
 
-    def __init__(
-        self, program: Program, shape: Any, get: Any, put: Any = None, shared: bool = False
-    ) -> None:
+    def __init__(self, program: Program, shape: Any, get: Any, put: Any = None) -> None:
         self.program, self.shape, self.get, self.put = program, shape, get, put
-        self.shared = shared  # it lies in the table
 
     def view(self, shape: Any, where: Callable[[Any, Any], tuple[Any, Any]]) -> "Symbolic":
         """A matrix whose entry (i, j) is this one's entry `where(i, j)`."""
@@ -45,11 +43,14 @@ class Symbolic:
 
         return Symbolic(self.program, shape, lambda i, j: self.get(*where(i, j)), put)
 
+    def window(self, shape: Any, top: Any = 0, left: Any = 0) -> "Symbolic":
+        return self.view(shape, lambda i, j: (top + i, left + j))
+
     def row(self, index: Any) -> "Symbolic":
-        return self.view((1, self.shape[1]), lambda _, j: (index, j))
+        return self.window((1, self.shape[1]), top=index)
 
     def column(self, index: Any) -> "Symbolic":
-        return self.view((self.shape[0], 1), lambda i, _: (i, index))
+        return self.window((self.shape[0], 1), left=index)
 
     def part(self, first: Any, shape: Any) -> "Symbolic":
         """The matrix that lies by rows in this column, from `first` on."""
@@ -167,6 +168,17 @@ def scalar(program: Program, value: Value) -> Symbolic:
 def shared(program: Program, name: str, entry: Any = 0) -> Symbolic:
     """An entry of the array of floats that the kernel's caller gives to all the runs."""
     return scalar(program, program.compute("real", program.argument(name), Index() + entry))
+
+
+def in_table(program: Program, name: str, shape: Any, pitch: int, first: int = 0) -> Symbolic:
+    """A matrix in such an array, with `pitch` entries from one row to the next."""
+
+    def get(i: Any, j: Any) -> Value:
+        return shared(program, name, first + i * pitch + j).get(0, 0)
+
+    matrix = Symbolic(program, shape, get)
+    matrix.shared = True
+    return matrix
 
 
 def apply(operation: str, *operands: Any) -> Symbolic:

@@ -10,7 +10,7 @@ from lnnlib.models.architecture import Architecture, Slot
 from lnnlib.models.layers import backward
 from lnnlib.training.engines import kernel
 from lnnlib.training.engines.loops import SHORT, is_long, tiles
-from lnnlib.training.engines.matrix import Symbolic, repeat, shared, stored
+from lnnlib.training.engines.matrix import Symbolic, in_table, repeat, stored
 from lnnlib.training.engines.program import Program, Value, in_vectors
 from lnnlib.training.history import Log
 from lnnlib.training.problem import each
@@ -172,10 +172,9 @@ def unpack(program: Program, packing: Any) -> Any:
     known = stored(program, (length, 1), "known")
 
     def matrix(once: bool, first: int, shape: Any) -> Symbolic:
-        def entry(i: Any, j: Any) -> Value:
-            return shared(program, "common", first + i * _pitch(shape) + j).get(0, 0)
-
-        return Symbolic(program, shape, entry, shared=True) if once else known.part(first, shape)
+        if once:
+            return in_table(program, "common", shape, _pitch(shape), first)
+        return known.part(first, shape)
 
     return each(lambda place: matrix(*place), places)
 

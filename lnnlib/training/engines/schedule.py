@@ -42,12 +42,7 @@ class Schedule:
         return max((lap for lap in LAPS if lap <= most), default=0)
 
     def memory(self, code: kernel.Kernel, runs: int, **wholes: Any) -> kernel.Memory:
-        if not self.batches:
-            return kernel.Memory(code, runs, **wholes)
-        memory = kernel.Memory(code, runs, row_count=self.batches.room, **wholes)
-        if self.batches.few:
-            memory["rows"] = self.batches.rows
-        return memory
+        return (self.batches.memory if self.batches else kernel.Memory)(code, runs, **wholes)
 
     def take(self, now: int, steps: int, memory: kernel.Memory) -> dict[str, Any]:
         """The kernel's arguments for these steps, and for two more to look ahead."""

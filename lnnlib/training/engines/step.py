@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from lnnlib.training.engines import network
-from lnnlib.training.engines.batches import batch_moments
+from lnnlib.training.engines.batch_gradient import batch_gradient
 from lnnlib.training.engines.matrix import scalar, shared, stored
 from lnnlib.training.engines.network import Pattern, SymbolicLayers
 from lnnlib.training.engines.program import Index, Program, Value
@@ -28,6 +28,7 @@ class Form(NamedTuple):
     optimizer: str
     decays: bool
     batched: bool
+    same_rows: bool
     lines: bool
 
 
@@ -56,8 +57,12 @@ def write(program: Program, form: Form) -> None:
                 for column, value in zip(columns, [p, *remembered], strict=True):
                     column.put(at, 0, value.get(0, 0))
 
-        seen = batch_moments(program, moments, now) if form.batched else moments
-        for layer, dw, db in gradient(SymbolicLayers(columns[0], form.pattern), seen, scale):
+        layers = SymbolicLayers(columns[0], form.pattern)
+        if form.batched:
+            derivatives = batch_gradient(layers, form.same_rows, now, scale)
+        else:
+            derivatives = gradient(layers, moments, scale)
+        for layer, dw, db in derivatives:
             layer.once_read(dw, db, move)
 
     for phase in program.loop(len(PHASES)):
