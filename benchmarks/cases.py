@@ -1,7 +1,7 @@
 """The experiments that are timed beside JAX, and the forms of JAX that are tried on each."""
 
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,9 @@ import numpy as np
 from benchmarks.timing import best_time
 from lnnlib import run_experiment
 from lnnlib.checks import Array
+from lnnlib.experiments.design import design
+from lnnlib.jobs import finish
+from lnnlib.training.fit import fit
 
 # XLA calls a kernel for each operation of a loop, unless the loop is small. This flag makes
 # every loop count as small, so that a whole scan is one kernel.
@@ -24,6 +27,7 @@ class Form:
     batched: bool = False  # batched matrix products, instead of a vector of runs for each number
     stacked: bool = False  # an inner scan over the middle layers, which XLA would fuse badly
     by_trial: bool = False  # batched, with one variance for all of a trial's noise levels
+    by_rows: bool = False  # a minibatch's gradient straight from its rows, with no moments
     unroll: int = 1
     flags: str = WIDEST
 
@@ -46,11 +50,20 @@ def time_ours(case: Case) -> tuple[float, Array]:
     return seconds, np.array([end.train_mse, end.test_mse, end.deviation])
 
 
+def time_training(case: Case) -> float:
+    """The same when we are handed the moments, as JAX is. Starts and statuses still count."""
+    plan = design(**case.settings)
+    task = replace(plan.task, problem=cache(plan.problem))
+    return best_time(lambda: finish(fit(task, 1 if case.history else None), False), 9)[0]
+
+
 # The fastest that a search over `Form`'s fields found.
 NARROW = Form(200, stacked=True), Form(80, stacked=True), Form(400, stacked=True)
 SMALL = Form(16), Form(40), Form(16, stacked=True)
 WIDE = Form(1, batched=True), Form(4, batched=True), Form(8, batched=True)
 MANY = Form(4, batched=True), *(Form(runs, batched=True, by_trial=True) for runs in (8, 16))
+BY_ROWS = Form(80, stacked=True, by_rows=True), Form(200, stacked=True), Form(80, stacked=True)
+LONG_ROWS = *(Form(runs, batched=True, by_rows=True) for runs in (1, 4)), Form(8, by_rows=True)
 
 PAPER = Case("`run_experiment()`", {}, NARROW)
 TWO, FEW = {"depths": (4, 10)}, {"depths": (4, 10), "trials": 8}
@@ -60,7 +73,12 @@ CASES = (
     Case("Momentum", {"optimizer": "momentum"}, NARROW),
     Case("Adam", {"optimizer": "adam"}, NARROW),
     Case("float32", {"dtype": "float32"}, NARROW),
-    Case("Minibatches of 20", {"batch_size": 20}, NARROW),
+    Case("Minibatches of 20", {"batch_size": 20}, BY_ROWS),
+    Case(
+        "Minibatches of 50, 20 features (depths 4 and 10, 8 trials)",
+        FEW | {"batch_size": 50, "features": 20},
+        LONG_ROWS,
+    ),
     Case("History at every step", {}, NARROW, history=True),
     Case("Depth 50", {"depths": 50}, NARROW),
     Case("8 features (depths 4 and 10)", TWO | {"features": 8}, SMALL),

@@ -11,7 +11,15 @@ import jax
 import numpy as np
 
 from benchmarks.cases import Case, Form
-from benchmarks.jax_step import Algebra, adam_schedule, batch_moments, measure, step
+from benchmarks.jax_step import (
+    Algebra,
+    adam_schedule,
+    batch_moments,
+    from_moments,
+    from_rows,
+    measure,
+    step,
+)
 from benchmarks.timing import best_time
 from lnnlib.checks import Array
 from lnnlib.experiments.design import design
@@ -50,8 +58,9 @@ def _calls(plan: Design, history: bool, form: Form) -> list[Callable[[], Any]]:
         needed = -(-recipe.steps * recipe.batch_size // rows)
         order = np.concatenate(list(islice(epochs(rows, recipe.seed), needed)))
         order = jax.device_put(order.reshape(-1, recipe.batch_size)[: recipe.steps])
-        data = tuple(np.split(problem.rows.mT, problem.sizes[:1], axis=1))
-    descend = jax.jit(partial(_descend, a, recipe, history, form.unroll))
+        data = tuple(np.split(problem.rows, problem.sizes[:1], axis=2))
+        data = data if form.by_rows else tuple(part.mT for part in data)
+    descend = jax.jit(partial(_descend, a, recipe, history, form))
     calls: list[Callable[[], Any]] = []
     for depth in plan.depths:
         shape = recipe.architecture(depth, *problem.sizes)
@@ -81,21 +90,25 @@ def _stack(layers: Any) -> Any:
 
 
 def _descend(
-    a: Algebra, recipe: Recipe, history: bool, unroll: int,
+    a: Algebra, recipe: Recipe, history: bool, form: Form,
     layers: Any, data: Any, goal: Any, order: Any,
 ) -> Any:  # fmt: skip
     def body(state: Any, given: Any) -> Any:
-        (schedule, rows), moments = given, data
-        if rows is not None:
+        schedule, rows = given
+        if rows is None:
+            of_line = partial(from_moments, a, data)
+        elif form.by_rows:
+            of_line = partial(from_rows, a, *(x.take(rows, +a.batched, mode="clip") for x in data))
+        else:
             batch = (part.take(rows, 1 + a.batched, mode="clip") for part in data)
-            moments = batch_moments(a, *batch)
+            of_line = partial(from_moments, a, batch_moments(a, *batch))
         readings = measure(a, state[0], goal) if history else None
-        return step(a, recipe, moments, state, schedule), readings
+        return step(a, recipe, of_line, state, schedule), readings
 
     zeros, optimizer = jax.tree.map(jax.numpy.zeros_like, layers), recipe.optimizer
     state = layers, zeros if optimizer != "gd" else None, zeros if optimizer == "adam" else None
     schedule = adam_schedule(recipe.lr, recipe.steps) if optimizer == "adam" else None
     (layers, _, _), records = jax.lax.scan(
-        body, state, (schedule, order), length=recipe.steps, unroll=unroll
+        body, state, (schedule, order), length=recipe.steps, unroll=form.unroll
     )
     return measure(a, layers, goal), records

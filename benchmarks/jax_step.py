@@ -68,13 +68,23 @@ def backward(a: Algebra, layers: Any) -> Any:
     return through(visit, tuple(layers[-1]), layers[:-1], reverse=True)
 
 
-def gradients(a: Algebra, layers: Any, moments: Any, scale: float) -> Any:
-    """The gradient of the MSE, times `scale`."""
+def from_moments(a: Algebra, moments: Any, slope: Any, intercept: Any) -> Any:
+    """Half the gradient of the squared errors, summed over outputs, in the slope and intercept."""
     mean_x, mean_y, variance, covariance = moments
+    error = a.times(slope, mean_x) + intercept - mean_y
+    return a.times_variance(slope, variance) - covariance + error * a.turn(mean_x), error
+
+
+def from_rows(a: Algebra, x: Any, y: Any, slope: Any, intercept: Any) -> Any:
+    """The same from one batch's x and y, each [row, column]."""
+    errors = (a.times_turned(x, slope) + a.turn(intercept) - y) / x.shape[a.batched]
+    return a.times(a.turn(errors), x), a.turn(a.total(errors, 0))
+
+
+def gradients(a: Algebra, layers: Any, of_line: Callable[..., Any], scale: float) -> Any:
+    """The gradient of the MSE, times `scale`."""
     (slope, intercept), effects = backward(a, layers)
-    error, two = a.times(slope, mean_x) + intercept - mean_y, 2 * scale / mean_y.shape[a.batched]
-    h = (a.times_variance(slope, variance) - covariance + error * a.turn(mean_x)) * two
-    pull = error * two
+    h, pull = (part * (2 * scale / slope.shape[a.batched]) for part in of_line(slope, intercept))
 
     def visit(h: Any, layer: Any) -> Any:
         weights, biases, effect = layer
@@ -97,10 +107,10 @@ def batch_moments(a: Algebra, x: Any, y: Any) -> Any:
     return mean_x, mean_y, variance, a.times_turned(y, x) / rows - mean_y * a.turn(mean_x)
 
 
-def step(a: Algebra, recipe: Recipe, moments: Any, state: Any, schedule: Any) -> Any:
+def step(a: Algebra, recipe: Recipe, of_line: Any, state: Any, schedule: Any) -> Any:
     """`state` is the layers, then the two averages that an optimiser may use."""
     layers, mean, square = state
-    change = gradients(a, layers, moments, 1 if recipe.optimizer == "adam" else recipe.lr)
+    change = gradients(a, layers, of_line, 1 if recipe.optimizer == "adam" else recipe.lr)
     if recipe.optimizer == "momentum":
         change = mean = jax.tree.map(lambda m, g: m * DECAY + g, mean, change)
     if recipe.optimizer == "adam":
