@@ -35,6 +35,9 @@ class Symbolic:
     def __init__(self, program: Program, shape: Any, get: Any, put: Any = None) -> None:
         self.program, self.shape, self.get, self.put = program, shape, get, put
 
+    def entries(self, tile: Any) -> list[Value]:
+        return [self.get(*at) for at in tile]
+
     def view(self, shape: Any, where: Callable[[Any, Any], tuple[Any, Any]]) -> "Symbolic":
         """A matrix whose entry (i, j) is this one's entry `where(i, j)`."""
 
@@ -94,10 +97,15 @@ class Symbolic:
         def strands(tile: Any) -> list[Value]:
             return [long_sum(program, partial(term, *at), inner) for at in tile]
 
-        if self.turned and inner == 1 and 1 not in shape and not _is_small(program, shape):
+        if (
+            self.turned
+            and isinstance(inner, int)
+            and 1 not in shape
+            and not _is_small(program, shape)
+        ):
             # δᵀh, a weight's gradient, is cheaper to work out where it is used than to store.
             # No other product may wait so, since the weights that it reads could move meanwhile.
-            return self._made(Symbolic(program, shape, lambda i, j: term(i, j, 0)), self, other)
+            return self._made(Deferred(program, shape, entries), self, other)
         if shape[0] != 1 or other.diagonal or not is_long(inner):
             result = _new(program, shape, entries, overlap=shape[0] != 1)
         elif other.turned or shape[1] == 1:  # a large matrix is read in the order that it lies in
@@ -146,6 +154,17 @@ class Symbolic:
     def _made(self, result: "Symbolic", *operands: Any) -> "Symbolic":
         self.program.history.append((result, *operands))
         return result
+
+
+class Deferred(Symbolic):
+    """A matrix whose entries are worked out when they are read, a tile at a time."""
+
+    def __init__(self, program: Program, shape: Any, work_out: Any) -> None:
+        super().__init__(program, shape, lambda i, j: work_out([(i, j)])[0])
+        self._work_out = work_out
+
+    def entries(self, tile: Any) -> list[Value]:
+        return self._work_out(tile)
 
 
 def stored(program: Program, shape: Any, name: str = "") -> Symbolic:

@@ -60,13 +60,15 @@ class SymbolicLayer:
 
     def entries(self, dw: Any, db: Symbolic) -> Iterator[list[tuple[Any, Value]]]:
         """Each parameter's place in the flat vector and its derivative, a few at a time."""
-        n_out, _, diagonal, weights, biases, end = self.slot
-        dw = dw.view((n_out, 1), lambda i, _: (i, i)) if dw and diagonal else dw
-        parts = [(weights, dw)] * bool(dw) + [(biases, db)] * (end > biases)
-        for first, part in parts:
-            start, columns = self.shift + first, part.shape[1]
-            for tile in tiles(part.program, part.shape):
-                yield [(start + i * columns + j, part.get(i, j)) for i, j in tile]
+        n_out, n_in, diagonal, weights, biases, end = self.slot
+        parts = [(weights, dw, 1 if diagonal else n_in)] * bool(dw) + [(biases, db, 1)] * (
+            end > biases
+        )
+        for first, part, columns in parts:
+            for tile in tiles(part.program, (n_out, columns)):
+                read = [(i, i) for i, _ in tile] if diagonal and part is dw else tile
+                places = (self.shift + first + i * columns + j for i, j in tile)
+                yield list(zip(places, part.entries(read), strict=True))
 
     def once_read(self, dw: Symbolic, db: Symbolic, move: Callable[[Any], None]) -> None:
         """Have `move` called on the entries, once the forward pass has used their old values.
