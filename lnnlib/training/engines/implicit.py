@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from lnnlib.models.layers import backward
+from lnnlib.training.engines.loops import tiles
 from lnnlib.training.engines.matrix import Symbolic, shared, stored
 from lnnlib.training.engines.network import Pattern, SymbolicLayers
 from lnnlib.training.engines.program import Index
@@ -71,16 +72,21 @@ class Stepper:
 
 
 def _solve_shifted(matrix: Symbolic, column: Symbolic) -> Any:
-    """(I + matrix)⁻¹ column, by elimination. A positive definite matrix needs no pivoting."""
+    """(I + matrix)⁻¹ column, by elimination. A positive definite matrix needs no pivoting.
+
+    The matrix is symmetric, so it is cleared a column at a time, and `column` is a row below it.
+    """
     program, count = matrix.program, matrix.shape[0]
-    a, u = stored(program, matrix.shape), stored(program, column.shape)
-    a.set(matrix)
-    u.set(column)
+    a = stored(program, (count + 1, count))
+    a.window(matrix.shape).set(matrix)
+    a.row(count).set(column.mT)
     for k in program.loop(count):
         pivot = a.row(k).column(k) + 1.0
-        row, entry = a.row(k) / pivot, u.row(k) / pivot
-        u.set(u - a.column(k) * entry)
-        a.set(a - a.column(k) * row)
-        u.row(k).set(entry)
-        a.row(k).set(row)
-    return u
+        for below in program.loop(Index(constant=count) - k):
+            row = a.row(k + below + 1)
+            factor = row.column(k) / pivot
+            for tile in tiles(program, row.shape):
+                for _, j in tile:
+                    row.column(j).set(row.column(j) - a.row(k).column(j) * factor)
+            row.column(k).set(factor)
+    return a.row(count).mT
