@@ -15,11 +15,12 @@ LONG = 16  # a side at least this long is worth vectors of its own
 
 
 def tiles(
-    program: Program, shape: Any, size: int = SHORT, overlap: bool = False
+    program: Program, shape: Any, size: int = SHORT, overlap: bool = False, tall: int = 1
 ) -> Iterator[list[tuple[Any, Any]]]:
     """Visit every entry, a few at a time, so that the work on them can go on together.
 
-    With `overlap`, a row's last vector may repeat some entries, in order to end with the row.
+    A tile leaves room for `tall` rows. With `overlap`, a row's last vector may repeat some
+    entries, in order to end with the row.
     """
 
     def spans(length: Any, most: int, lanes: bool) -> Iterator[Any]:
@@ -42,7 +43,8 @@ def tiles(
 
     (height, width), lanes = shape, program.lengthwise and size > 1
     sideways = lanes and is_long(width)
-    across = min(-(-width // SHORT) if sideways else width, size) if isinstance(width, int) else 1
+    vectors = -(-width // SHORT) if sideways else width if isinstance(width, int) else 1
+    across = min(vectors, size // tall)
     for rows in spans(height, size // across, lanes and width == 1 and is_long(height)):
         for columns in spans(width, across, sideways):
             yield list(product(rows, columns))

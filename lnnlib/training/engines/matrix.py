@@ -19,6 +19,7 @@ from lnnlib.training.engines.loops import (
 from lnnlib.training.engines.program import Index, Program, Value
 
 CACHED = 24  # a vector of runs with longer sides outgrows the processor's first cache
+SUMS, TALL = 12, 4  # the entries and rows in a tile of a large product, whose sums fill registers
 SMALL = 16  # a matrix with short sides and no more entries than this lives in variables
 
 
@@ -106,8 +107,11 @@ class Symbolic:
             # δᵀh, a weight's gradient, is cheaper to work out where it is used than to store.
             # No other product may wait so, since the weights that it reads could move meanwhile.
             return self._made(Deferred(program, shape, entries), self, other)
-        if shape[0] != 1 or other.diagonal or not is_long(inner):
+        if other.diagonal or (not is_long(inner) if shape[0] == 1 else is_short(program, inner)):
             result = _new(program, shape, entries, overlap=shape[0] != 1)
+        elif shape[0] != 1:  # the rows of a tile share what they load
+            tall = min(shape[0], TALL) if isinstance(shape[0], int) else 1
+            result = _new(program, shape, entries, size=SUMS, tall=tall, overlap=True)
         elif other.turned or shape[1] == 1:  # a large matrix is read in the order that it lies in
             result = _new(program, shape, strands, size=1)
         elif other.shared and program.lengthwise:
