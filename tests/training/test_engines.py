@@ -99,7 +99,7 @@ def test_layers_of_any_sizes_match_autograd(tools, sizes, bias):
 
 
 def test_minibatches_without_shuffling_would_be_noticed(tools, monkeypatch):
-    monkeypatch.setattr(batches, "epochs", lambda rows, _: iter(lambda: range(rows), None))
+    monkeypatch.setattr(batches, "epochs", lambda rows, *_: iter(lambda: range(rows), None))
     with pytest.raises(AssertionError):
         assert_matches_autograd(tools, "fast", batch_size=7)
 
@@ -107,8 +107,8 @@ def test_minibatches_without_shuffling_would_be_noticed(tools, monkeypatch):
 def test_epochs_go_on_with_one_stream_however_often_they_are_asked_for():
     rng = np.random.default_rng(np.random.SeedSequence(5, spawn_key=(3,)))
     expected = [rng.permutation(9) for _ in range(400)]
-    for _ in range(2):
-        assert np.array_equal(list(islice(batches.epochs(9, 5), 400)), expected)
+    for at_once in 1, 7, 7, 1_000:
+        assert np.array_equal(list(islice(batches.epochs(9, 5, at_once), 400)), expected)
 
 
 def test_adams_corrections_are_pytorchs_and_end_at_one():

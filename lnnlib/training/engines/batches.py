@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from copy import deepcopy
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -13,24 +14,31 @@ from lnnlib.training.problem import Problem
 from lnnlib.training.recipe import Recipe
 
 ROWS_PER_CALL, NUMBERS_PER_RUN = 2**18, 2**17
+ROWS_REMEMBERED, ROWS_AT_ONCE = 2**22, 2**15  # of the order: at first, and when more is needed
 
 
-def epochs(rows: int, seed: int) -> Iterator[Any]:
-    """The order of the rows in each epoch. Its last batch is short if the rows run out."""
-    first, rng = _first_epochs(rows, seed)
+def epochs(rows: int, seed: int, expected: int = 1) -> Iterator[Any]:
+    """The order of the rows in each epoch. Its last batch is short if the rows run out.
+
+    The `expected` number of epochs changes only how many are drawn at first.
+    """
+    first, rng = _first_epochs(rows, seed, min(expected, ROWS_REMEMBERED // rows))
     yield from first
     rng = deepcopy(rng)
     while True:
-        yield rng.permutation(rows)
+        yield from _shuffles(rng, rows, 1 + ROWS_AT_ONCE // rows)
 
 
 @lru_cache(maxsize=1)
-def _first_epochs(rows: int, seed: int) -> tuple[list[Any], Any]:
+def _first_epochs(rows: int, seed: int, count: int) -> tuple[Any, Any]:
     """Every depth needs the same ones, and shuffling can take as long as training."""
     rng = stream(seed, 3)
-    return [
-        rng.permutation(rows).astype(np.int32) for _ in range(ROWS_PER_CALL // max(rows, 1_000))
-    ], rng
+    return _shuffles(rng, rows, count), rng
+
+
+def _shuffles(rng: Any, rows: int, count: int) -> Any:
+    in_order = np.broadcast_to(np.arange(rows), (count, rows))
+    return rng.permuted(in_order, axis=1).astype(np.int32, "C")
 
 
 class Batches:
@@ -47,7 +55,8 @@ class Batches:
         self.most_steps = max(
             1, (ROWS_PER_CALL if self.few else NUMBERS_PER_RUN // columns) // size
         )
-        self.epochs, self.epoch = epochs(count, recipe.seed), np.diff(np.r_[0:count:size, count])
+        self.epoch = np.diff(np.r_[0:count:size, count])
+        self.epochs = epochs(count, recipe.seed, -(-(recipe.steps + 2) // len(self.epoch)))
         self.order, self.sizes = np.empty((2, 0), np.int32)
 
     def memory(self, code: Kernel, runs: int, **wholes: Any) -> Memory:
@@ -60,7 +69,7 @@ class Batches:
     def take(self, steps: int, memory: Memory) -> dict[str, Any]:
         """The arguments for `batch_gradient`, with two more steps to look ahead."""
         if (more := -((len(self.sizes) - steps - 2) // len(self.epoch))) > 0:
-            self.order = np.concatenate([self.order, *(next(self.epochs) for _ in range(more))])
+            self.order = np.concatenate([self.order, *islice(self.epochs, more)])
             self.sizes = np.concatenate([self.sizes, np.tile(self.epoch, more)])
         sizes = self.sizes[: steps + 2]
         bounds = np.concatenate([[0], sizes.cumsum()])
