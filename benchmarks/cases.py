@@ -34,12 +34,16 @@ class Form:
 
 @dataclass(frozen=True)
 class Case:
-    """`run_experiment(**settings)`. With `history`, both sides record every step."""
+    """`run_experiment(**settings)`. With `history`, both sides record every step.
+
+    Where making the data is much of our time, a second row times the training `alone`.
+    """
 
     name: str
     settings: dict[str, Any]
     forms: tuple[Form, ...]
     history: bool = False
+    alone: bool = False
 
 
 def time_ours(case: Case) -> tuple[float, Array]:
@@ -83,10 +87,11 @@ CASES = (
     Case("Depth 50", {"depths": 50}, NARROW),
     Case("8 features (depths 4 and 10)", TWO | {"features": 8}, SMALL),
     Case("12 features", {"features": 12}, SMALL),
-    Case("12 features (depths 4 and 10)", TWO | {"features": 12}, SMALL),
+    Case("12 features (depths 4 and 10)", TWO | {"features": 12}, SMALL, alone=True),
     Case("32 features (depths 4 and 10, 16 trials)", TWO | {"features": 32, "trials": 16}, WIDE),
     Case("64 features (depths 4 and 10, 8 trials)", FEW | {"features": 64}, MANY),
-    Case("100 features (depths 4 and 10, 8 trials)", FEW | {"features": 100}, MANY),
+    Case("The same, a million steps", FEW | {"features": 64, "steps": 10**6}, MANY),
+    Case("100 features (depths 4 and 10, 8 trials)", FEW | {"features": 100}, MANY, alone=True),
     Case("Diagonal, 8 features (depths 4 and 10)", TWO | {"features": 8, "diagonal": True}, SMALL),
     Case(
         "4 outputs, features and width (depths 4 and 10)",

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from benchmarks.cases import CASES, Case, time_ours
+from benchmarks.cases import CASES, Case, time_ours, time_training
 from benchmarks.jax_peer import MOST_STEPS, time_jax
 from benchmarks.report import Row, versus
 from benchmarks.timing import afresh
@@ -18,12 +18,16 @@ from lnnlib.checks import Array
 
 def rows() -> Iterator[Row]:
     for case in CASES:
-        scaled, ours, theirs = case.settings.get("steps", 0) > MOST_STEPS, [], []
+        scaled, ours, alone, theirs = case.settings.get("steps", 0) > MOST_STEPS, [], [], []
         for form in case.forms:  # the two take turns, since a machine's speed drifts
             seconds, errors = afresh(time_ours, case)
             ours.append(seconds)
+            if case.alone:
+                alone.append(afresh(time_training, case))
             theirs.append(best_of_jax(replace(case, forms=(form,)), None if scaled else errors))
         yield versus(case.name, min(ours), "JAX, scaled" if scaled else "JAX", min(theirs))
+        if case.alone:
+            yield versus("The same, handed the moments as JAX is", min(alone), "JAX", min(theirs))
 
 
 def best_of_jax(case: Case, ours: Array | None = None, more_flags: str = "") -> float:
