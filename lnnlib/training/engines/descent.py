@@ -26,9 +26,16 @@ def train(
 ) -> Job[Finish]:
     block = block_for(shape, recipe, len(starts), problem.moments.variance)
     known, common, packing = network.pack(Known(problem.moments, problem.goal), block.shared)
-    schedule, pattern = Schedule(problem, shape, recipe), network.Pattern.of(shape)
-    batches = (True, schedule.batches.same) if schedule.batches else (False, False)
-    form = Form(pattern, packing, recipe.optimizer, recipe.weight_decay > 0, *batches, log.lines)
+    schedule = Schedule(problem, shape, recipe)
+    form = Form(
+        network.Pattern.of(shape),
+        packing,
+        recipe.optimizer,
+        decays=recipe.weight_decay > 0,
+        batched=bool(schedule.batches),
+        same_rows=bool(schedule.batches and schedule.batches.same),
+        lines=log.lines,
+    )
     code = kernel.kernel(write, form, block)
     parts = 1 + len(OPTIMIZERS[recipe.optimizer]._fields)
     state = np.zeros((len(starts), parts * in_vectors(shape.count)))
