@@ -32,7 +32,7 @@ class Store:
     def keep(self, key: Any, value: Any) -> Any:
         with self._lock:
             self._kept.pop(key, None)
-            size = max(_bytes(value), LEAST_BYTES)
+            size = max(_bytes((key, value)), LEAST_BYTES)
             excess = size + sum(size for _, size in self._kept.values()) - self.most_bytes
             while excess > 0 and self._kept:
                 excess -= self._kept.pop(next(iter(self._kept)))[1]
@@ -41,9 +41,9 @@ class Store:
 
 
 def _bytes(value: Any) -> int:
-    """Of the arrays in nested tuples and dataclasses."""
-    if isinstance(value, np.ndarray):
-        return value.nbytes
+    """Of the arrays and bytes in nested tuples and dataclasses."""
+    if isinstance(value, np.ndarray | bytes):
+        return np.asarray(value).nbytes
     if is_dataclass(value):
         value = tuple(vars(value).values())
     return sum(map(_bytes, value)) if isinstance(value, tuple) else 0

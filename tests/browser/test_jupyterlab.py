@@ -51,7 +51,7 @@ def test_a_slider_redraws_and_reset_stops_play(page):
     chart = explorer.get_by_role("img").first
     before = chart.inner_html()
     explorer.locator(".noUi-handle").last.press("End")
-    expect(explorer).to_contain_text("After epoch 100, w = -6.487")
+    expect(explorer).to_contain_text("After epoch 100, w = −6.487")
     assert chart.inner_html() != before
 
     explorer.get_by_role("button", name="Play").click()

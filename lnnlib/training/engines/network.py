@@ -60,15 +60,13 @@ class SymbolicLayer:
 
     def entries(self, dw: Any, db: Symbolic) -> Iterator[list[tuple[Any, Value]]]:
         """Each parameter's place in the flat vector and its derivative, a few at a time."""
-        n_out, n_in, diagonal, weights, biases, end = self.slot
-        parts = [(weights, dw, 1 if diagonal else n_in)] * bool(dw) + [(biases, db, 1)] * (
-            end > biases
-        )
-        for first, part, columns in parts:
+        n_out, _, diagonal, weights, biases, end = self.slot
+        parts = [(weights, dw, diagonal)] * bool(dw) + [(biases, db, False)] * (end > biases)
+        for first, part, only_diagonal in parts:
+            start, columns = self.shift + first, 1 if only_diagonal else part.shape[1]
             for tile in tiles(part.program, (n_out, columns)):
-                read = [(i, i) for i, _ in tile] if diagonal and part is dw else tile
-                places = (self.shift + first + i * columns + j for i, j in tile)
-                yield list(zip(places, part.entries(read), strict=True))
+                values = part.entries([(i, i if only_diagonal else j) for i, j in tile])
+                yield list(zip((start + i * columns + j for i, j in tile), values, strict=True))
 
     def once_read(self, dw: Symbolic, db: Symbolic, move: Callable[[Any], None]) -> None:
         """Have `move` called on the entries, once the forward pass has used their old values.
