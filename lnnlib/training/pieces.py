@@ -15,6 +15,7 @@ from lnnlib.training.task import Task
 
 NUMBERS_PER_PIECE, NUMBERS_IN_ALL = 2**22, 2**28  # held by the runs of one thread, and of all
 SMALLEST_PART, LARGEST_PART = 2**17, 2**20  # numbers of data that a thread makes at once
+NUMBERS_PER_RUN = 2**17  # of the rows that minibatches come from, held at once
 WORTH_CUTTING = 2**25  # parameters times steps; with less, setting up a second piece costs more
 ADAM = 6  # how many plain steps one of its steps costs
 COPIES_OF_A_NETWORK = 16  # about how many a run needs, with its optimiser and its last steps
@@ -90,7 +91,8 @@ def _numbers_per_run(task: Task) -> int:
     """About how many a run takes while it trains."""
     (features, outputs), batch = task.sizes, task.recipe.batch_size
     copies = COPIES_OF_A_NETWORK + (task.recipe.engine == "flow") * outputs * features // 8
-    rows = 4 * min(batch, 2**20) * (features + outputs) + min(task.numbers, 2**17) if batch else 0
+    held = min(task.numbers, NUMBERS_PER_RUN)
+    rows = 4 * min(batch, 2**20) * (features + outputs) + held if batch else 0
     moments = 0 if _shares_data(task) else 8 * features * (features + outputs)
     return copies * task.largest.count + moments + rows
 

@@ -10,10 +10,11 @@ import numpy as np
 
 from lnnlib.data.dataset import stream
 from lnnlib.training.engines.kernel import Kernel, Memory
+from lnnlib.training.pieces import NUMBERS_PER_RUN
 from lnnlib.training.problem import Problem
 from lnnlib.training.recipe import Recipe
 
-ROWS_PER_CALL, NUMBERS_PER_RUN = 2**18, 2**17
+ROWS_PER_CALL = 2**18
 ROWS_REMEMBERED, ROWS_AT_ONCE = 2**22, 2**15  # of the order: at first, and when more is needed
 
 

@@ -25,14 +25,14 @@ def train(
     starts: Array, problem: Problem, shape: Architecture, recipe: Recipe, log: Log
 ) -> Job[Finish]:
     block = block_for(shape, recipe, len(starts), problem.moments.variance)
-    known, common, packing = network.pack(Known(problem.moments, problem.goal), block.shared)
+    moments = None if recipe.batch_size else problem.moments
+    known, common, packing = network.pack(Known(moments, problem.goal), block.shared)
     schedule = Schedule(problem, shape, recipe)
     form = Form(
         network.Pattern.of(shape),
         packing,
         recipe.optimizer,
         decays=recipe.weight_decay > 0,
-        batched=bool(schedule.batches),
         same_rows=bool(schedule.batches and schedule.batches.same),
         lines=log.lines,
     )

@@ -16,7 +16,7 @@ PHASES = LAP_AGO, NOW, SOON, LATER = range(4)
 
 
 class Known(NamedTuple):
-    moments: Moments
+    moments: Moments | None  # minibatches need none
     goal: Goal
 
 
@@ -27,7 +27,6 @@ class Form(NamedTuple):
     packing: Any
     optimizer: str
     decays: bool
-    batched: bool
     same_rows: bool
     lines: bool
 
@@ -58,7 +57,7 @@ def write(program: Program, form: Form) -> None:
                     column.put(at, 0, value.get(0, 0))
 
         layers = SymbolicLayers(columns[0], form.pattern)
-        if form.batched:
+        if moments is None:
             derivatives = batch_gradient(layers, form.same_rows, now, scale)
         else:
             derivatives = gradient(layers, moments, scale)
